@@ -13,6 +13,9 @@ let package = Package(
         .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
 
         .target(name: "WireFormats"),
+        .target(name: "Posix"),
+        .target(name: "CEmbeddedFiles"),
+        .target(name: "EmbeddedFiles", dependencies: ["CEmbeddedFiles"]),
         .target(name: "Cryptography", dependencies: ["COpenSSL"]),
         .target(name: "PasskeyVerifier", dependencies: ["Cryptography", "WireFormats"]),
 
@@ -21,7 +24,8 @@ let package = Package(
         .target(name: "Accounts", dependencies: ["MariaDB", "PasskeyVerifier"]),
         .target(name: "API", dependencies: ["Accounts", "FastCGI"]),
 
-        .executableTarget(name: "latchkey", dependencies: ["API"]),
+        .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
+        .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Settings"]),
     ],
     swiftLanguageModes: [.v6]
 )

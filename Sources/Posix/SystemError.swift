@@ -1,0 +1,15 @@
+import Glibc
+
+/// A failed system call, worded for an operator.
+package struct SystemError: Error, CustomStringConvertible {
+    package let action: String
+    package let code: Int32
+
+    /// `action` completes the words "Cannot …".
+    package init(_ action: String, code: Int32 = errno) {
+        self.action = action
+        self.code = code
+    }
+
+    package var description: String { "Cannot \(action): \(String(cString: strerror(code)))." }
+}

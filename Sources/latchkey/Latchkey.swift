@@ -1,0 +1,46 @@
+import Glibc
+import Settings
+import WireFormats
+
+@main
+enum Latchkey {
+    static let version: String = "1.0.0"
+
+    /// In the order that `--help` lists them.
+    private static var commands: [any Command.Type] {
+        []
+    }
+
+    static func main() {
+        do {
+            try run(Array(CommandLine.arguments.dropFirst()))
+        } catch let status as ExitStatus {
+            exit(status.rawValue)
+        } catch {
+            Console.note("latchkey: \(error)")
+            exit((error is UsageError || error is SettingsError ? ExitStatus.wrongUsage : .failed).rawValue)
+        }
+    }
+
+    private static func run(_ words: [String]) throws {
+        switch words.first {
+        case nil:
+            Console.note(Help.overview(of: commands))
+            throw ExitStatus.wrongUsage
+        case "help" where words.count > 1: try run([words[1], "--help"])
+        case "help", "--help", "-h": try Console.print(Help.overview(of: commands))
+        case "--version": try Console.print("latchkey \(version)")
+        case let name?:
+            let command = try command(named: name)
+            let arguments = try Arguments(words.dropFirst(), for: command)
+            try arguments.has(.help) ? Console.print(Help.page(for: command)) : command.run(arguments)
+        }
+    }
+
+    private static func command(named name: String) throws(UsageError) -> any Command.Type {
+        if let command = commands.first(where: { $0.name == name }) { return command }
+        guard !name.hasPrefix("-") else { throw UsageError("Options go after the command. See latchkey --help.") }
+        let hint = name.nearest(in: commands.map { $0.name }).map { "Did you mean \($0)?" } ?? "See latchkey --help."
+        throw UsageError("\"\(name)\" is not a command. \(hint)")
+    }
+}
