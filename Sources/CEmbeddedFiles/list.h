@@ -1,1 +1,73 @@
 // Written by scripts/list-embedded-files.
+BEGIN("nginx/pages/account-actions.js")
+#embed "../../nginx/pages/account-actions.js" suffix(,)
+END
+BEGIN("nginx/pages/account-lists.js")
+#embed "../../nginx/pages/account-lists.js" suffix(,)
+END
+BEGIN("nginx/pages/account-secrets.js")
+#embed "../../nginx/pages/account-secrets.js" suffix(,)
+END
+BEGIN("nginx/pages/account.css")
+#embed "../../nginx/pages/account.css" suffix(,)
+END
+BEGIN("nginx/pages/account.html")
+#embed "../../nginx/pages/account.html" suffix(,)
+END
+BEGIN("nginx/pages/account.js")
+#embed "../../nginx/pages/account.js" suffix(,)
+END
+BEGIN("nginx/pages/describe.js")
+#embed "../../nginx/pages/describe.js" suffix(,)
+END
+BEGIN("nginx/pages/dialog.js")
+#embed "../../nginx/pages/dialog.js" suffix(,)
+END
+BEGIN("nginx/pages/door.css")
+#embed "../../nginx/pages/door.css" suffix(,)
+END
+BEGIN("nginx/pages/grant.js")
+#embed "../../nginx/pages/grant.js" suffix(,)
+END
+BEGIN("nginx/pages/head.html")
+#embed "../../nginx/pages/head.html" suffix(,)
+END
+BEGIN("nginx/pages/icon.svg")
+#embed "../../nginx/pages/icon.svg" suffix(,)
+END
+BEGIN("nginx/pages/index.html")
+#embed "../../nginx/pages/index.html" suffix(,)
+END
+BEGIN("nginx/pages/join.html")
+#embed "../../nginx/pages/join.html" suffix(,)
+END
+BEGIN("nginx/pages/join.js")
+#embed "../../nginx/pages/join.js" suffix(,)
+END
+BEGIN("nginx/pages/latchkey.js")
+#embed "../../nginx/pages/latchkey.js" suffix(,)
+END
+BEGIN("nginx/pages/link.html")
+#embed "../../nginx/pages/link.html" suffix(,)
+END
+BEGIN("nginx/pages/link.js")
+#embed "../../nginx/pages/link.js" suffix(,)
+END
+BEGIN("nginx/pages/page.js")
+#embed "../../nginx/pages/page.js" suffix(,)
+END
+BEGIN("nginx/pages/recover.html")
+#embed "../../nginx/pages/recover.html" suffix(,)
+END
+BEGIN("nginx/pages/recover.js")
+#embed "../../nginx/pages/recover.js" suffix(,)
+END
+BEGIN("nginx/pages/return.js")
+#embed "../../nginx/pages/return.js" suffix(,)
+END
+BEGIN("nginx/pages/sign-in.js")
+#embed "../../nginx/pages/sign-in.js" suffix(,)
+END
+BEGIN("nginx/pages/style.css")
+#embed "../../nginx/pages/style.css" suffix(,)
+END

@@ -1,0 +1,81 @@
+// The account page's passkeys and sessions. They refresh together, since removing a passkey ends its sessions.
+import { onAction } from "./account-actions.js";
+import { codesLeft, describePasskey, describeSession } from "./describe.js";
+import { askForText, askToConfirm } from "./dialog.js";
+import { complain, fill, find, latchkey, say, stamp } from "./page.js";
+
+/** @typedef {import("./latchkey.js").Passkey} Passkey */
+/** @typedef {import("./describe.js").Session} Session */
+
+export async function refreshLists() {
+  /** @type {[import("./latchkey.js").PasskeyList, {sessions: Session[]}]} */
+  const [{ passkeys, recoveryCodesLeft }, { sessions }] = await Promise.all([
+    latchkey.call("listPasskeys"),
+    latchkey.call("listSessions"),
+  ]);
+  find("#passkeys").replaceChildren(...passkeys.map((passkey) => passkeyRow(passkey, passkeys.length === 1)));
+  find("#sessions").replaceChildren(...sessions.sort((a, b) => Number(b.current) - Number(a.current)).map(sessionRow));
+  find("#revoke-others").hidden = sessions.length < 2;
+  find("#lockout-warning").hidden = passkeys.length > 1 || passkeys[0]?.backedUp || recoveryCodesLeft > 0;
+  fill({ "codes-left": codesLeft(recoveryCodesLeft) });
+}
+
+/** The pressed button is gone with its row, so focus moves to the list's heading. */
+async function finish(/** @type {string} */ heading, /** @type {string} */ news) {
+  await refreshLists();
+  find(heading).focus({ preventScroll: true });
+  say(news);
+}
+
+/** @param {Passkey} passkey @param {boolean} isLast */
+function passkeyRow(passkey, isLast) {
+  const row = stamp("#passkey", describePasskey(passkey));
+  find(".badge", row).hidden = !passkey.current;
+  onAction(find(".rename", row), () => rename(passkey));
+  onAction(find(".remove", row), () =>
+    isLast ? complain("This is your only passkey. Add another before you remove it.") : remove(passkey),
+  );
+  return row;
+}
+
+/** @param {Passkey} passkey */
+async function rename({ id, name: current }) {
+  const question = { question: "Rename this passkey", detail: "Choose a name you will recognise.", action: "Save" };
+  const name = await askForText(question, current);
+  if (name === null) return;
+  await latchkey.call("renamePasskey", { id, name });
+  await finish("#passkeys-heading", "Passkey renamed.");
+}
+
+/** @param {Passkey} passkey */
+async function remove({ id, name }) {
+  const agreed = await askToConfirm({
+    question: `Remove “${name}”?`,
+    detail: "It will stop working at once, and other devices that signed in with it will be signed out.",
+    action: "Remove passkey",
+  });
+  if (!agreed) return;
+  await latchkey.deletePasskey(id);
+  await finish("#passkeys-heading", "Passkey removed.");
+}
+
+/** @param {Session} session */
+function sessionRow(session) {
+  const row = stamp("#session", describeSession(session));
+  find(".badge", row).hidden = !session.current;
+  find(".revoke", row).hidden = session.current;
+  onAction(find(".revoke", row), () => revoke(session.id, "That device has been signed out."));
+  return row;
+}
+
+/** @param {string} id @param {string} news */
+async function revoke(id, news) {
+  await latchkey.call("revokeSession", { id });
+  await finish("#sessions-heading", news);
+}
+
+onAction(find("#add-passkey"), async () => {
+  await latchkey.addPasskey();
+  await finish("#passkeys-heading", "Passkey added.");
+});
+onAction(find("#revoke-others"), () => revoke("others", "Your other devices have been signed out."));

@@ -1,0 +1,48 @@
+import { onAccountFailure, onAction } from "./account-actions.js";
+import { refreshLists } from "./account-lists.js";
+import "./account-secrets.js";
+import { askToConfirm } from "./dialog.js";
+import { field, fill, find, latchkey, nameOf, say, show } from "./page.js";
+
+const displayName = field("#display-name");
+const credo = field("#credo");
+
+/** @param {import("./latchkey.js").User} user */
+function showProfile(user) {
+  fill({ name: nameOf(user) });
+  displayName.value = user.displayName;
+  credo.value = user.credo;
+}
+
+async function start() {
+  const user = await latchkey.call("readUser");
+  showProfile(user);
+  await refreshLists();
+  show("account");
+  await latchkey.updateDevice(user);
+}
+
+onAction(find("#profile"), async () => {
+  const user = await latchkey.call("updateUser", { displayName: displayName.value.trim(), credo: credo.value.trim() });
+  showProfile(user);
+  await latchkey.updateDevice(user);
+  say("Profile saved.");
+});
+
+onAction(find("#sign-out"), async () => {
+  await latchkey.signOut();
+  location.replace("./#signed-out");
+});
+
+onAction(find("#delete-account"), async () => {
+  const agreed = await askToConfirm({
+    question: "Delete your account?",
+    detail: "Your profile, passkeys, sessions and recovery codes will be erased. This cannot be undone.",
+    action: "Delete for good",
+  });
+  if (!agreed) return;
+  await latchkey.deleteAccount();
+  location.replace("./#deleted");
+});
+
+start().catch(onAccountFailure);

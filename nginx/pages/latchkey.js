@@ -1,0 +1,362 @@
+// The browser's client for a Latchkey server. It imports nothing and knows no page, so any site can use it.
+// Sessions live in HttpOnly cookies; the bearer token in the server's answers is dropped here.
+
+/** @typedef {{userId: string, username: string, displayName: string, credo: string}} User */
+/**
+ * @typedef {{id: string, name: string, provider: string | null, createdAt: string, lastUsedAt: string | null,
+ *   backedUp: boolean, current: boolean, transports: string[]}} Passkey
+ */
+/** @typedef {{passkeys: Passkey[], userHandle: string, recoveryCodesLeft: number}} PasskeyList */
+/** @typedef {Record<string, unknown>} Arguments */
+
+/** Share of a challenge's life after which autofill replaces it, leaving time for a slow fingerprint. */
+const RENEW_AT = 0.8;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 60000;
+const SIGNAL_PATIENCE_MS = 1000;
+
+/** Every failure: a stable `code`, a `message` fit to show, and the HTTP `status` (0 if not the server's). */
+export class LatchkeyError extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message, status = 0) {
+    super(message);
+    this.name = "LatchkeyError";
+    this.code = code;
+    this.status = status;
+  }
+}
+
+export class Latchkey {
+  /**
+   * @param {object} settings
+   * @param {string | URL} [settings.base] Where the server is mounted; by default, where this module came from.
+   * @param {string} [settings.rpId] The relying party ID, if it is not this page's host.
+   * @param {() => void} [settings.onConfirm] Called before an operation stops to ask for a passkey again.
+   */
+  constructor({ base = new URL("../", import.meta.url), rpId = location.hostname, onConfirm = () => {} } = {}) {
+    /** @private */
+    this.base = new URL(base, location.href);
+    /** @private */
+    this.rpId = rpId;
+    /** @private */
+    this.onConfirm = onConfirm;
+    /** @private @type {{stop: AbortController, ended: Promise<unknown>} | undefined} */
+    this.offer = undefined;
+  }
+
+  /** False in old browsers, some in-app ones, and on pages that are neither HTTPS nor localhost. */
+  static get isSupported() {
+    return typeof PublicKeyCredential !== "undefined" && Boolean(navigator.credentials);
+  }
+
+  /**
+   * Runs any operation. One that needs a recent passkey check asks for it and is tried again.
+   * @param {string} operation @param {Arguments} [args] @returns {Promise<any>}
+   */
+  call(operation, args = {}) {
+    return this.confirmingIfAsked(() => this.post(operation, args));
+  }
+
+  /**
+   * Who is signed in, if anyone.
+   * @returns {Promise<User | null>}
+   */
+  currentUser() {
+    return this.post("readUser", {}).catch(nullIfSignedOut);
+  }
+
+  /** @param {{username?: string, displayName?: string, grant?: string}} args @returns {Promise<{userId: string}>} */
+  createAccount(args) {
+    return this.register("createUser", args);
+  }
+
+  /**
+   * Answers the new passkey; with a grant it signs in instead, and answers the account and `passkeyId`.
+   * @param {{name?: string, grant?: string}} [args]
+   */
+  addPasskey(args = {}) {
+    return this.confirmingIfAsked(() => this.register("addPasskey", args));
+  }
+
+  /** @param {string} [username] Without one, the browser offers every passkey it has for the site. */
+  signIn(username) {
+    return this.ceremony("login", username ? { username } : {}, "get");
+  }
+
+  /** Checks a passkey of the signed-in user, which makes the session fresh. */
+  async confirm() {
+    await this.ceremony("confirm", {}, "get");
+  }
+
+  async signOut() {
+    await this.post("logout", {}).catch(nullIfSignedOut);
+  }
+
+  /**
+   * Removes a passkey from the account, then from this device.
+   * @param {string} id
+   */
+  async deletePasskey(id) {
+    await this.call("deletePasskey", { id });
+    await this.forget(id);
+  }
+
+  /** Deletes the account, then removes its passkeys from this device. */
+  async deleteAccount() {
+    const { passkeys } = /** @type {PasskeyList} */ (await this.post("listPasskeys", {}));
+    await this.call("deleteUser");
+    await Promise.all(passkeys.map(({ id }) => this.forget(id)));
+  }
+
+  /**
+   * Tells this device the account's current names and passkeys. It never fails.
+   * @param {User} user
+   */
+  async updateDevice({ username, displayName }) {
+    // The device drops what the list lacks, so the list is read afresh, and never while a tab is making a passkey.
+    await withLock("registration", { ifAvailable: true }, async () => {
+      const { passkeys, userHandle } = /** @type {PasskeyList} */ (await this.post("listPasskeys", {}));
+      const account = { rpId: this.rpId, userId: userHandle };
+      const allAcceptedCredentialIds = passkeys.map(({ id }) => id);
+      await signalDevice("signalAllAcceptedCredentials", { ...account, allAcceptedCredentialIds });
+      await signalDevice("signalCurrentUserDetails", { ...account, name: username || displayName, displayName });
+    }).catch(() => {});
+  }
+
+  /**
+   * Offers passkeys in the field marked `autocomplete="username webauthn"`, renewing the challenge as needed.
+   * @param {(error: LatchkeyError) => void} [onRefusal] Told when a chosen passkey fails; the offer goes on.
+   * @returns {Promise<boolean>} True once signed in; false if unavailable, stopped or replaced by a ceremony.
+   */
+  autofill(onRefusal = () => {}) {
+    const stop = new AbortController();
+    const ended = this.stopAutofill().then(() => this.keepOffering(stop.signal, onRefusal));
+    this.offer = { stop, ended };
+    return ended;
+  }
+
+  /** Browsers allow one request at a time, so every ceremony does this first. */
+  async stopAutofill() {
+    this.offer?.stop.abort();
+    await this.offer?.ended;
+  }
+
+  /** @private @param {AbortSignal} stopped @param {(error: LatchkeyError) => void} onRefusal */
+  async keepOffering(stopped, onRefusal) {
+    if (!(await canAutofill())) return false;
+    let retryMs = FIRST_RETRY_MS;
+    while (!stopped.aborted) {
+      let credential;
+      try {
+        credential = await awaitChoice(await this.begin("login", {}), stopped);
+        if (credential && !stopped.aborted) {
+          await this.finish("login", credential);
+          return true;
+        }
+        retryMs = FIRST_RETRY_MS;
+      } catch (error) {
+        // Until a passkey is chosen nobody has asked for anything, so there is nothing to report.
+        if (credential && error instanceof LatchkeyError) onRefusal(error);
+        await pause(retryMs, stopped);
+        retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+      }
+    }
+    return false;
+  }
+
+  /** @private @param {string} operation @param {Arguments} args */
+  register(operation, args) {
+    return withLock("registration", { mode: "shared" }, () => this.ceremony(operation, args, "create"));
+  }
+
+  /** @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method */
+  async ceremony(operation, args, method) {
+    if (!Latchkey.isSupported) throw deviceError("NotSupportedError");
+    await this.stopAutofill();
+    const publicKey = await this.begin(operation, args);
+    return this.finish(operation, await askDevice(method, { publicKey }));
+  }
+
+  /** @private @param {string} operation @param {Arguments} args */
+  async begin(operation, args) {
+    // Two tabs that began at once with no cookie would each be given one, and the later would void the earlier.
+    const { publicKey } = await withLock("begin", {}, () => this.post(operation, args));
+    for (const entity of [publicKey.user, publicKey.allowCredentials, publicKey.excludeCredentials].flat()) {
+      if (entity) entity.id = decode(entity.id);
+    }
+    return { ...publicKey, challenge: decode(publicKey.challenge) };
+  }
+
+  /** @private @param {string} operation @param {ReturnType<typeof serialize>} credential */
+  async finish(operation, credential) {
+    try {
+      const answer = await this.post(operation, credential);
+      delete answer.bearerToken;
+      return answer;
+    } catch (error) {
+      // Not for `unknown_credential`: after a restored backup, that would destroy a passkey that could work again.
+      if (error instanceof LatchkeyError && error.code === "credential_deleted") await this.forget(credential.id);
+      throw error;
+    }
+  }
+
+  /** @private @param {string} credentialId */
+  forget(credentialId) {
+    return signalDevice("signalUnknownCredential", { rpId: this.rpId, credentialId });
+  }
+
+  /** @private @template T @param {() => Promise<T>} action */
+  async confirmingIfAsked(action) {
+    try {
+      return await action();
+    } catch (error) {
+      if (!(error instanceof LatchkeyError && error.code === "fresh_check_required")) throw error;
+      this.onConfirm();
+      await this.confirm();
+      return action();
+    }
+  }
+
+  /** @private @param {string} operation @param {Arguments} args @returns {Promise<any>} */
+  async post(operation, args) {
+    const response = await fetch(new URL(`?${new URLSearchParams({ operation })}`, this.base), {
+      method: "POST",
+      credentials: "include",
+      headers: { Accept: "application/json", "Content-Type": "application/json" },
+      body: JSON.stringify(args),
+    }).catch(() => {
+      throw new LatchkeyError("offline", "The server could not be reached. Check your connection and try again.");
+    });
+    const answer = await response.json().catch(() => null);
+    if (response.ok && answer) return answer;
+    const message = answer?.error ?? `The server gave an unexpected answer (HTTP ${response.status}).`;
+    throw new LatchkeyError(answer?.code ?? "unavailable", message, response.status);
+  }
+}
+
+/** @param {LatchkeyError} error */
+function nullIfSignedOut(error) {
+  if (error.status !== 401) throw error;
+  return null;
+}
+
+/** @type {Record<string, [code: string, message: string]>} */
+const DEVICE_ERRORS = {
+  NotAllowedError: ["cancelled", "No passkey was used. The request was cancelled, timed out or found none."],
+  InvalidStateError: ["already_registered", "This device already has a passkey for this account."],
+  NotSupportedError: ["unsupported", "Passkeys do not work here. Try an up-to-date browser, over HTTPS."],
+  ConstraintError: ["unsuitable_device", "This device cannot make a passkey. It may need a screen lock or a PIN."],
+  SecurityError: ["wrong_site", "Passkeys are not set up for this web address. Tell the site’s administrator."],
+  UnknownError: ["device_failed", "Your device or password manager could not finish. Please try again."],
+};
+
+/** @param {string} name The name of a DOMException. */
+function deviceError(name) {
+  return new LatchkeyError(...(DEVICE_ERRORS[name] ?? DEVICE_ERRORS.UnknownError));
+}
+
+/** @param {"create" | "get"} method @param {any} request */
+async function askDevice(method, request) {
+  const credential = await navigator.credentials[method](request).catch((error) => {
+    throw deviceError(error?.name);
+  });
+  if (!credential) throw deviceError("NotAllowedError");
+  return serialize(credential);
+}
+
+async function canAutofill() {
+  try {
+    return Boolean(await /** @type {any} */ (PublicKeyCredential).isConditionalMediationAvailable());
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The passkey chosen from autofill, or nothing if stopped or the challenge is about to expire.
+ * @param {{timeout: number}} publicKey @param {AbortSignal} stopped
+ */
+async function awaitChoice(publicKey, stopped) {
+  if (stopped.aborted) return undefined;
+  const request = new AbortController();
+  const abort = () => request.abort();
+  stopped.addEventListener("abort", abort, { signal: request.signal });
+  // Timers stand still while a device sleeps, so the wall clock decides.
+  const renewAt = Date.now() + publicKey.timeout * RENEW_AT;
+  const watch = setInterval(() => Date.now() >= renewAt && abort(), Math.min(publicKey.timeout / 20, 1000));
+  // Some password managers ignore the signal, and would keep the caller waiting for ever.
+  /** @type {Promise<undefined>} */
+  const aborted = new Promise((resolve) => request.signal.addEventListener("abort", () => resolve(undefined)));
+  try {
+    const chosen = askDevice("get", { publicKey, mediation: "conditional", signal: request.signal });
+    return await Promise.race([aborted, chosen]);
+  } finally {
+    clearInterval(watch);
+    abort();
+  }
+}
+
+/**
+ * The standard JSON of a credential. Password managers return look-alikes whose `toJSON()` or getters throw,
+ * so each member is taken from whichever of the two works.
+ * @param {any} credential
+ */
+function serialize(credential) {
+  const json = attempt(() => credential.toJSON());
+  /** @param {(source: any) => any} read */
+  const member = (read) => attempt(() => read(credential)) ?? attempt(() => read(json));
+  /** @type {Arguments} */
+  const response = {
+    transports: member((source) => source.response.getTransports?.() ?? source.response.transports),
+  };
+  for (const name of ["clientDataJSON", "attestationObject", "authenticatorData", "signature", "userHandle"]) {
+    response[name] = member((source) => encode(source.response[name]));
+  }
+  /** @type {string} */
+  const id = member((source) => encode(source.rawId)) ?? member((source) => source.id);
+  if (!id || !response.clientDataJSON) throw deviceError("UnknownError");
+  return { id, rawId: id, type: "public-key", response, clientExtensionResults: {} };
+}
+
+/** @param {() => any} read */
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {ArrayBuffer | ArrayBufferView | string | null | undefined} value */
+function encode(value) {
+  if (!value || typeof value === "string") return value || undefined;
+  const bytes = ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+    : new Uint8Array(value);
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/** @param {string} text */
+function decode(text) {
+  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0)).buffer;
+}
+
+/** The Signal API is a courtesy: where it is missing, fails or never answers, life goes on. */
+async function signalDevice(/** @type {string} */ method, /** @type {Arguments} */ details) {
+  const sent = attempt(() => /** @type {any} */ (PublicKeyCredential)[method](details));
+  await Promise.race([sent, pause(SIGNAL_PATIENCE_MS)]).catch(() => {});
+}
+
+/** @param {string} name @param {LockOptions} options @param {() => Promise<any>} action */
+function withLock(name, options, action) {
+  return navigator.locks ? navigator.locks.request(`latchkey-${name}`, options, (lock) => lock && action()) : action();
+}
+
+/** @param {number} ms @param {AbortSignal} [stopped] Ends the pause early. */
+function pause(ms, stopped) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, stopped?.aborted ? 0 : ms);
+    stopped?.addEventListener("abort", resolve, { once: true });
+  });
+}

@@ -1,0 +1,110 @@
+import { Latchkey } from "./latchkey.js";
+import { complain, field, fill, find, hasCode, isBusy, latchkey, nameOf, onUse, say, show } from "./page.js";
+import { goBack, isBouncing, needsConfirmation, returnURL } from "./return.js";
+
+/** Someone who starts typing within this time of entering the field wants a name, not a saved passkey. */
+const TYPING_GRACE_MS = 600;
+
+const SIGNED_OUT = "You have signed out.";
+/** Why the account page sent someone here. */
+const FAREWELLS = new Map([
+  ["#signed-out", SIGNED_OUT],
+  ["#deleted", "Your account has been deleted."],
+]);
+
+const username = field("#username");
+let isOffering = false;
+let offerTimer = 0;
+
+async function offerAutofill() {
+  if (isOffering || isBusy() || find("[data-view=signed-out]").hidden) return;
+  isOffering = true;
+  const signedIn = await latchkey.autofill(complain);
+  isOffering = false;
+  if (signedIn) await welcome().catch(complain);
+}
+
+function offerAutofillIfEmpty(delay = TYPING_GRACE_MS) {
+  clearTimeout(offerTimer);
+  if (!username.value) offerTimer = setTimeout(offerAutofill, delay);
+}
+
+/** @param {import("./latchkey.js").User} user */
+function showUser(user) {
+  const name = nameOf(user);
+  fill({ name, "display-name": user.displayName === name ? "" : user.displayName });
+  username.value = "";
+  show("signed-in");
+}
+
+/**
+ * Autofill stays off until the person returns to the field: an authenticator that answers by itself would
+ * otherwise undo the sign-out.
+ */
+async function signOut() {
+  await latchkey.signOut();
+  fill({ name: "", "display-name": "" });
+  find("#confirmation").hidden = true;
+  show("signed-out");
+  say(SIGNED_OUT);
+}
+
+async function welcome() {
+  const user = await latchkey.currentUser();
+  if (!user) return complain("Your browser did not keep the session. Allow cookies for this site and try again.");
+  say();
+  showUser(user);
+  if (returnURL) return goBack();
+  // Not awaited: the buttons need not wait for a courtesy to the device.
+  latchkey.updateDevice(user);
+}
+
+/** @param {import("./latchkey.js").User} user Already signed in when the page opened. */
+async function resume(user) {
+  showUser(user);
+  if (!returnURL) return;
+  find("#confirmation").hidden = !needsConfirmation;
+  if (isBouncing()) return complain("That page keeps sending you back here. Try signing out and in again.");
+  if (needsConfirmation) return find("#confirm").click();
+  await goBack();
+}
+
+/** @param {unknown} error */
+function onRefusal(error) {
+  complain(error, hasCode(error, "username_taken", "invalid_username") ? username : undefined);
+  offerAutofillIfEmpty(0);
+}
+
+async function signIn() {
+  await latchkey.signIn(username.value.trim());
+  await welcome();
+}
+
+async function createAccount() {
+  const name = username.value.trim();
+  if (!name) return complain("Choose a username for your new account.", username);
+  await latchkey.createAccount({ username: name });
+  await welcome();
+}
+
+async function start() {
+  const farewell = FAREWELLS.get(location.hash);
+  if (farewell) history.replaceState(null, "", location.pathname);
+  find("#return-note").hidden = !returnURL;
+  const user = await latchkey.currentUser().catch(complain);
+  // On a slow connection the person may have got ahead of that answer.
+  if (isBusy() || find("main").dataset.showing) return;
+  if (user) return resume(user);
+  show("signed-out");
+  if (!Latchkey.isSupported) return complain("Passkeys do not work here. Try an up-to-date browser, over HTTPS.");
+  if (farewell) return say(farewell);
+  await offerAutofill();
+}
+
+onUse(find("#sign-in"), signIn, onRefusal);
+onUse(find("#create-account"), createAccount, onRefusal);
+onUse(find("#confirm"), () => latchkey.confirm().then(goBack));
+onUse(find("#sign-out"), signOut);
+username.addEventListener("focus", () => offerAutofillIfEmpty());
+username.addEventListener("input", () => offerAutofillIfEmpty());
+start().catch(complain);
