@@ -31,19 +31,15 @@ const LONGEST_RELATIVE_SECONDS = 7 * 86400;
 
 /** @param {import("./latchkey.js").Passkey} passkey */
 export function describePasskey({ name, provider, backedUp, createdAt, lastUsedAt }) {
-  const facts = [
-    provider === name ? null : provider,
-    backedUp ? "Synced" : "On one device",
-    `Added ${when(createdAt)}`,
-    lastUsedAt && `Last used ${when(lastUsedAt)}`,
-  ];
-  return { title: name, facts: list(facts) };
+  const kind = [provider === name ? null : provider, backedUp ? "Synced across devices" : "On one device"];
+  const times = [`Added ${when(createdAt)}`, lastUsedAt && `last used ${when(lastUsedAt)}`];
+  return { title: name, facts: lines(kind, times) };
 }
 
 /** @param {Session} session */
 export function describeSession({ userAgent, address, createdAt, lastSeenAt, current }) {
-  const facts = [address, `Started ${when(createdAt)}`, current ? null : `Last active ${when(lastSeenAt)}`];
-  return { title: clientName(userAgent ?? ""), facts: list(facts) };
+  const times = [`Started ${when(createdAt)}`, current ? null : `last active ${when(lastSeenAt)}`];
+  return { title: clientName(userAgent ?? ""), facts: lines([address], times) };
 }
 
 /** @param {number} count */
@@ -72,10 +68,7 @@ function when(time) {
   return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / unit[1]), unit[0]) : "just now";
 }
 
-/**
- * Lines break between facts, not inside them.
- * @param {(string | null)[]} facts
- */
-function list(facts) {
-  return facts.flatMap((fact) => fact?.replaceAll(" ", "\u00a0") || []).join("\u00a0· ");
+/** @param {(string | null)[][]} groups */
+function lines(...groups) {
+  return groups.flatMap((facts) => facts.filter(Boolean).join(", ") || []).join("\n");
 }
