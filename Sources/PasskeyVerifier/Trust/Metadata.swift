@@ -1,0 +1,68 @@
+import Cryptography
+import FoundationEssentials
+import WireFormats
+
+/// What a FIDO Metadata Service (version 3) BLOB says about authenticators: names, roots and compromises.
+public struct Metadata: Sendable {
+    private static let maximumSize: Int = 64 * 1024 * 1024
+    private static let publisher: String = "mds.fidoalliance.org"
+
+    /// When a newer BLOB is due. An overdue one still loads, but knows nothing of later compromises.
+    public let nextUpdate: Date
+    /// The BLOB's serial number, which rises with each edition.
+    public let number: Int
+    private var byAAGUID: [AAGUID: MetadataEntry] = [:]
+    private var byKeyIdentifier: [[UInt8]: MetadataEntry] = [:]
+
+    /// Reads a BLOB whose signer's chain ends at `root` at the given time. Revocation lists are not fetched.
+    public init(blob: [UInt8], root: TrustRoots, at time: Date) throws(TrustSourceError) {
+        let payload = try Self.verifiedPayload(of: blob, root: root, at: time)
+        guard let entries = payload["entries"]?.array, let number = payload["no"]?.integer,
+            let day = payload["nextUpdate"]?.string, let nextUpdate = try? Date(day + "T00:00:00Z", strategy: .iso8601)
+        else { throw TrustSourceError(reason: "The metadata BLOB lacks no, nextUpdate or entries.") }
+        self.number = number
+        self.nextUpdate = nextUpdate
+        for json in entries {
+            let entry = MetadataEntry(json)
+            if let aaguid = json["aaguid"]?.string.flatMap(AAGUID.init) { byAAGUID[aaguid] = entry }
+            for identifier in json["attestationCertificateKeyIdentifiers"]?.array ?? [] {
+                if let bytes = identifier.string.flatMap(Hex.decode) { byKeyIdentifier[bytes] = entry }
+            }
+        }
+    }
+
+    /// The model's description, such as "YubiKey 5 Series".
+    public func name(of aaguid: AAGUID) -> String? {
+        byAAGUID[aaguid]?.name
+    }
+
+    /// The entry for the attested model, then the one for its certificate, which is how U2F keys are listed.
+    /// A model that is named but not listed gets none: a certificate's entry must not vouch for a foreign AAGUID.
+    func entries(for attestation: Attestation) -> [MetadataEntry] {
+        let byCertificate = attestation.chain.flatMap { byKeyIdentifier[$0.leaf.keyIdentifier] }
+        guard let aaguid = attestation.aaguid, aaguid != .zero else { return [byCertificate].compactMap { $0 } }
+        guard let byModel = byAAGUID[aaguid] else {
+            return attestation.chain?.leaf.aaguid == aaguid ? [byCertificate].compactMap { $0 } : []
+        }
+        return [byModel, byCertificate].compactMap { $0 }
+    }
+
+    private static func verifiedPayload(
+        of blob: [UInt8], root: TrustRoots, at time: Date
+    ) throws(TrustSourceError) -> JSON {
+        guard blob.count <= maximumSize, let message = JWS(Array(String(decoding: blob, as: UTF8.self).trimmed.utf8))
+        else { throw TrustSourceError(reason: "The metadata BLOB is not a JWT with certificates, of at most 64 MiB.") }
+        guard message.isSignedByLeaf else {
+            throw TrustSourceError(reason: "The metadata BLOB's signature is not valid.")
+        }
+        if case .broken(let reason) = message.chain.verify(against: root.certificates, atUnixTime: time.unixTime) {
+            throw TrustSourceError(reason: "The metadata BLOB's signer does not chain to the root: \(reason).")
+        }
+        // FIDO's root is a public authority that certifies anyone. All that such an authority issues has an extended
+        // key usage, so only an operator's own signing certificate can go without FIDO's name.
+        guard message.chain.leaf.extendedKeyUsages.isEmpty || message.chain.leaf.isIssued(toHost: publisher) else {
+            throw TrustSourceError(reason: "The metadata BLOB's signer is not \(publisher).")
+        }
+        return message.payload
+    }
+}
