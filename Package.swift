@@ -26,6 +26,8 @@ let package = Package(
 
         .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
         .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Settings"]),
+
+        .target(name: "SoftwareAuthenticator", dependencies: ["PasskeyVerifier"], path: "Tests/SoftwareAuthenticator"),
     ],
     swiftLanguageModes: [.v6]
 )
