@@ -18,6 +18,7 @@ let package = Package(
         .target(name: "EmbeddedFiles", dependencies: ["CEmbeddedFiles"]),
         .target(name: "Cryptography", dependencies: ["COpenSSL"]),
         .target(name: "PasskeyVerifier", dependencies: ["Cryptography", "WireFormats"]),
+        .target(name: "Inspection", dependencies: ["PasskeyVerifier"]),
 
         .target(name: "MariaDB", dependencies: ["CMariaDB", "WireFormats"]),
         .target(name: "FastCGI", dependencies: ["CFastCGI", "WireFormats"]),
@@ -25,7 +26,7 @@ let package = Package(
         .target(name: "API", dependencies: ["Accounts", "FastCGI"]),
 
         .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
-        .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Settings"]),
+        .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Inspection", "Settings"]),
 
         .target(name: "SoftwareAuthenticator", dependencies: ["PasskeyVerifier"], path: "Tests/SoftwareAuthenticator"),
     ],

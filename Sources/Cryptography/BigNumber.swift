@@ -1,6 +1,6 @@
 internal import COpenSSL
 
-/// An unsigned integer of any size.
+/// An integer of any size.
 final class BigNumber {
     let handle: OpaquePointer
 
@@ -12,6 +12,13 @@ final class BigNumber {
     convenience init?(_ bigEndian: [UInt8]) {
         guard let count = Int32(exactly: bigEndian.count) else { return nil }
         self.init(owning: BN_bin2bn(bigEndian, count, nil))
+    }
+
+    /// Decimal, or hexadecimal after `0x`.
+    convenience init?(text: String) {
+        var handle: OpaquePointer?
+        BN_asc2bn(&handle, text)
+        self.init(owning: handle)
     }
 
     deinit { BN_free(handle) }

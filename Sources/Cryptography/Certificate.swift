@@ -53,6 +53,17 @@ package final class Certificate: @unchecked Sendable {
     package var subject: [Attribute] { Self.attributes(of: X509_get_subject_name(handle)) }
     package var issuer: [Attribute] { Self.attributes(of: X509_get_issuer_name(handle)) }
 
+    /// For people to read: the first and last moments at which the certificate is valid.
+    package var validity: String {
+        [X509_get0_notBefore(handle), X509_get0_notAfter(handle)].map { time in
+            var parts = tm()
+            guard clearingErrors({ ASN1_TIME_to_tm(time, &parts) }) == 1 else { return "(unreadable)" }
+            var text = [UInt8](repeating: 0, count: 32)
+            let length = strftime(&text, text.count, "%Y-%m-%dT%H:%M:%SZ", &parts)
+            return String(decoding: text[..<length], as: UTF8.self)
+        }.joined(separator: " to ")
+    }
+
     /// Nil for a type, curve or size of key that is not supported.
     package var publicKey: PublicKey? {
         clearingErrors { X509_get0_pubkey(handle).flatMap(KeyMaterial.init(reading:)) }.flatMap(PublicKey.init)

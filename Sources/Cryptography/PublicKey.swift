@@ -33,7 +33,8 @@ package final class PublicKey: @unchecked Sendable {
 
     /// Whether the numbers make a sound key. This costs far more than a signature check.
     package var isSound: Bool {
-        withContext { EVP_PKEY_public_check($0) == 1 }
+        if case .edwards(let curve, let point) = material { return clearingErrors { curve.isSound(point) } }
+        return withContext { EVP_PKEY_public_check($0) == 1 }
     }
 
     func withContext(_ body: (OpaquePointer) -> Bool) -> Bool {
