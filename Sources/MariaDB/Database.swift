@@ -1,0 +1,122 @@
+import Glibc
+
+/// One thread's way to the database. It connects when first used, and again whenever it must.
+///
+/// What is known not to have happened is tried again. A write whose outcome is unknown never is.
+package final class Database {
+    package let cluster: Cluster
+    private let patience: Patience
+    private var connection: Connection?
+    private var failureCountAtConnect: Int = 0
+    private var isInTransaction: Bool = false
+
+    package init(_ cluster: Cluster, patience: Patience) {
+        self.cluster = cluster
+        self.patience = patience
+    }
+
+    /// Runs a statement that changes nothing, and decodes each row.
+    package func rows<Item>(_ sql: SQL, _ decode: (inout Row) throws -> Item) throws -> [Item] {
+        try retrying { try send { connection throws(DatabaseError) in try connection.run(sql) } }.rows.map { row in
+            var row = row
+            return try decode(&row)
+        }
+    }
+
+    package func first<Item>(_ sql: SQL, _ decode: (inout Row) throws -> Item) throws -> Item? {
+        try rows(sql, decode).first
+    }
+
+    /// The first column of every row.
+    package func column<Column: SQLValue>(_ sql: SQL, as type: Column.Type = Column.self) throws -> [Column] {
+        try rows(sql) { try $0.next(type) }
+    }
+
+    /// The first column of the first row, unless there is no row or it is null.
+    package func value<Column: SQLValue>(_ sql: SQL, as type: Column.Type = Column.self) throws -> Column? {
+        try first(sql) { try $0.next(Column?.self) } ?? nil
+    }
+
+    package func exists(_ sql: SQL) throws -> Bool {
+        try first(sql) { _ in true } ?? false
+    }
+
+    /// Runs a write. Outside a transaction it commits at once.
+    @discardableResult
+    package func execute(_ sql: SQL) throws -> StatementResult {
+        try write { connection throws(DatabaseError) in try connection.run(sql) }
+    }
+
+    /// Runs one statement of the program's own as it stands. Nothing from outside may reach the text.
+    package func execute(script: String) throws {
+        try write { connection throws(DatabaseError) in try connection.run(script: script) }
+    }
+
+    /// Commits what `body` does, or none of it. `body` may run more than once. Inside a transaction, it joins it.
+    package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+        guard !isInTransaction else { return try body() }
+        return try retrying {
+            try send { connection throws(DatabaseError) in try connection.run(script: "START TRANSACTION") }
+            isInTransaction = true
+            defer { isInTransaction = false }
+            do {
+                let result = try body()
+                try send(commits: true) { connection throws(DatabaseError) in try connection.run(script: "COMMIT") }
+                return result
+            } catch {
+                if (try? connection?.run(script: "ROLLBACK")) == nil { connection = nil }
+                throw error
+            }
+        }
+    }
+
+    private func write<Result>(_ work: (Connection) throws(DatabaseError) -> Result) throws -> Result {
+        guard !isInTransaction else { return try send(work) }
+        if connection?.isClosed == true { connection = nil }
+        return try retrying { try send(commits: true, work) }
+    }
+
+    private func retrying<Result>(_ work: () throws -> Result) throws -> Result {
+        guard !isInTransaction else { return try work() }
+        let deadline = ContinuousClock.now + .seconds(max(patience.lockSeconds, 1))
+        var attempt = 1
+        while true {
+            do {
+                return try work()
+            } catch let error as DatabaseError where attempt < patience.attempts && ContinuousClock.now < deadline {
+                guard error.kind == .conflict || (error.kind == .unreachable && cluster.isUp) else { throw error }
+                usleep(UInt32.random(in: 0...500 << min(attempt, 6)))
+                attempt += 1
+            }
+        }
+    }
+
+    private func send<Result>(
+        commits: Bool = false, _ work: (Connection) throws(DatabaseError) -> Result
+    ) throws(DatabaseError) -> Result {
+        let connection = try usableConnection()
+        let start = ContinuousClock.now
+        do {
+            return try work(connection)
+        } catch  where error.kind == .unreachable {
+            self.connection = nil
+            // A connection that merely closed says nothing about the host. Silence, or a refusal to serve, does.
+            let timedOut = ContinuousClock.now - start > .seconds(patience.answerSeconds) / 2
+            if timedOut || !connection.isClosed {
+                cluster.hostStoppedAnswering(error, failureCount: failureCountAtConnect)
+            }
+            throw commits ? DatabaseError(kind: .outcomeUnknown, message: error.message) : error
+        }
+    }
+
+    private func usableConnection() throws(DatabaseError) -> Connection {
+        if let connection, isInTransaction || failureCountAtConnect == cluster.failureCount { return connection }
+        // A new connection would go on without the transaction's earlier statements and its locks.
+        guard !isInTransaction else { throw DatabaseError(kind: .unreachable, message: "The connection was lost") }
+        connection = nil
+        failureCountAtConnect = cluster.failureCount
+        let fresh = try cluster.connect(patience: patience)
+        connection = fresh
+        return fresh
+    }
+}

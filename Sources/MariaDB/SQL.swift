@@ -1,0 +1,40 @@
+/// A statement or a piece of one. Every interpolated value becomes a bound parameter, never text.
+package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolationProtocol {
+    package typealias StringInterpolation = SQL
+
+    private(set) var text: String = ""
+    private(set) var values: [Value] = []
+
+    package init(stringLiteral text: String) { self.text = text }
+    package init(stringInterpolation: SQL) { self = stringInterpolation }
+
+    package init(literalCapacity: Int, interpolationCount: Int) {
+        text.reserveCapacity(literalCapacity + interpolationCount)
+        values.reserveCapacity(interpolationCount)
+    }
+
+    package mutating func appendLiteral(_ literal: String) { text += literal }
+
+    package mutating func appendInterpolation(_ value: (some SQLValue)?) {
+        text += "?"
+        values.append(value.sqlValue)
+    }
+
+    package mutating func appendInterpolation(_ piece: SQL) {
+        text += piece.text
+        values += piece.values
+    }
+
+    /// Pieces joined by commas, as for the rows of an `INSERT`.
+    package mutating func appendInterpolation(list pieces: [SQL]) {
+        for (index, piece) in pieces.enumerated() {
+            if index > 0 { text += ", " }
+            appendInterpolation(piece)
+        }
+    }
+
+    /// Values joined by commas, as for `IN`.
+    package mutating func appendInterpolation(list values: some Sequence<some SQLValue>) {
+        appendInterpolation(list: values.map { "\($0)" as SQL })
+    }
+}
