@@ -71,3 +71,15 @@ END
 BEGIN("nginx/pages/style.css")
 #embed "../../nginx/pages/style.css" suffix(,)
 END
+BEGIN("sql/001_original_tables.sql")
+#embed "../../sql/001_original_tables.sql" suffix(,)
+END
+BEGIN("sql/002_columns.sql")
+#embed "../../sql/002_columns.sql" suffix(,)
+END
+BEGIN("sql/003_keys.sql")
+#embed "../../sql/003_keys.sql" suffix(,)
+END
+BEGIN("sql/004_sessions_grants_events.sql")
+#embed "../../sql/004_sessions_grants_events.sql" suffix(,)
+END
