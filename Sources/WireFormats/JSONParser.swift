@@ -16,8 +16,11 @@ extension JSON {
     }
 
     /// Reads RFC 8259 JSON. A repeated member name is refused, because two readers could disagree on its value.
-    package init(parsing bytes: [UInt8], loneSurrogates: LoneSurrogates = .refuse) throws(JSONError) {
-        var parser = JSONParser(bytes: bytes, loneSurrogates: loneSurrogates)
+    /// A value takes many times its text in memory, so input from strangers needs a `valueLimit`.
+    package init(
+        parsing bytes: [UInt8], loneSurrogates: LoneSurrogates = .refuse, valueLimit: Int = .max
+    ) throws(JSONError) {
+        var parser = JSONParser(bytes: bytes, loneSurrogates: loneSurrogates, valueLimit: valueLimit)
         self = try parser.document()
     }
 }
@@ -25,7 +28,9 @@ extension JSON {
 private struct JSONParser {
     let bytes: [UInt8]
     let loneSurrogates: JSON.LoneSurrogates
+    let valueLimit: Int
     var offset: Int = 0
+    var valueCount: Int = 0
 
     mutating func document() throws(JSONError) -> JSON {
         if bytes.starts(with: "\u{feff}".utf8) { offset = 3 }
@@ -64,6 +69,8 @@ private struct JSONParser {
 
     private mutating func value(depth: Int) throws(JSONError) -> JSON {
         skipSpace()
+        valueCount += 1
+        guard valueCount <= valueLimit else { throw failure("more than \(valueLimit) values") }
         if skip("\"") { return .string(try string()) }
         if next == "{" || next == "[", depth == JSON.maximumDepth {
             throw failure("nesting deeper than \(JSON.maximumDepth) levels")

@@ -1,0 +1,91 @@
+import Cryptography
+import FoundationEssentials
+import MariaDB
+import PasskeyVerifier
+import WireFormats
+
+/// Makes challenges that carry their own terms, so that any worker can check one and a forgery costs no query.
+///
+/// A challenge is 42 bytes: purpose, dialect, session mode and user verification (one each), expiry in milliseconds
+/// (6), randomness (16), and HMAC-SHA256 over all that and the client's binding (the first 16).
+struct ChallengeSeal: Sendable {
+    private static let verifications: [UserVerification] = [.required, .preferred, .discouraged]
+    private static let expiry: Range<Int> = 4..<10
+    private static let randomness: Range<Int> = 10..<26
+    private static let tag: Range<Int> = 26..<42
+
+    private let challengeKey: HMACKey
+    private let decoyKey: HMACKey
+
+    /// All servers of a site share the key, which `latchkey migrate` makes.
+    init(keptIn database: Database) throws {
+        guard let secret: [UInt8] = try database.value("SELECT secret FROM serverkey WHERE name = 'seal'")
+        else { throw SchemaError("The database has no sealing key. Run latchkey migrate.") }
+        challengeKey = HMACKey(HMACKey(secret).tag(Array("challenge".utf8)))
+        decoyKey = HMACKey(HMACKey(secret).tag(Array("decoy".utf8)))
+    }
+
+    static func createKey(in database: Database) throws {
+        try database.execute("INSERT IGNORE INTO serverkey (name, secret) VALUES ('seal', \(SecureRandom.bytes(32)))")
+    }
+
+    func issue(
+        _ purpose: Ceremony.Purpose, on terms: Terms, userVerification: UserVerification, expiresAt: Date,
+        boundTo binding: [UInt8]
+    ) -> Ceremony {
+        let verification = UInt8(Self.verifications.firstIndex(of: userVerification) ?? 0)
+        let body =
+            [purpose.rawValue, terms.dialect.rawValue, terms.mode.rawValue, verification] + expiresAt.sortableBytes
+            + SecureRandom.bytes(Self.randomness.count)
+        return Ceremony(body + tag(for: body, binding), purpose, terms, userVerification)
+    }
+
+    /// Nil unless this server sealed the challenge for a client with that binding.
+    func open(
+        _ challenge: String, acceptingText: Bool, binding: (Ceremony.Purpose, SessionMode) -> [UInt8]?
+    ) -> (ceremony: Ceremony, signed: Challenge)? {
+        guard let signed = Base64.decode(challenge) else { return nil }
+        let isText = acceptingText && signed.count != Self.tag.upperBound
+        guard let bytes = isText ? Base64.decode(String(decoding: signed, as: UTF8.self)) : signed,
+            bytes.count == Self.tag.upperBound,
+            let purpose = Ceremony.Purpose(rawValue: bytes[0]), let dialect = Dialect(rawValue: bytes[1]),
+            let mode = SessionMode(rawValue: bytes[2]), bytes[3] < Self.verifications.count,
+            let binding = binding(purpose, mode),
+            ConstantTime.equal(Array(bytes[Self.tag]), tag(for: Array(bytes[..<Self.tag.lowerBound]), binding))
+        else { return nil }
+        let terms = Terms(dialect: dialect, mode: mode)
+        return (Ceremony(bytes, purpose, terms, Self.verifications[Int(bytes[3])]), Challenge(signed))
+    }
+
+    /// Whether a challenge says, unchecked, that it was begun in a session. Good for choosing an error only.
+    func claimsSession(_ challenge: String) -> Bool {
+        Base64.decode(challenge)?.first == Ceremony.Purpose.addPasskey.rawValue
+    }
+
+    /// What a name that has no account appears to own: the same each time, in lengths that real providers use.
+    func decoys(forUsername name: String) throws -> [CredentialDescriptor] {
+        let seed = decoyKey.tag(Array(Username.key(of: name).utf8))
+        return try (1...(seed[0] < 192 ? 1 : 2)).map { index in
+            let length = [16, 20, 32][Int(seed[index]) % 3]
+            let id = try CredentialID(Array(decoyKey.tag(seed + [UInt8(index)]).prefix(length)))
+            return CredentialDescriptor(id: id)
+        }
+    }
+
+    private func tag(for body: [UInt8], _ binding: [UInt8]) -> [UInt8] {
+        Array(challengeKey.tag(body + binding).prefix(Self.tag.count))
+    }
+
+    fileprivate static func parts(of bytes: [UInt8]) -> (expiresAt: Date, id: String) {
+        (Date(sortableBytes: bytes[expiry]), Hex.encode(Array(bytes[randomness])))
+    }
+}
+
+extension Ceremony {
+    fileprivate init(_ bytes: [UInt8], _ purpose: Purpose, _ terms: Terms, _ userVerification: UserVerification) {
+        let (expiresAt, id) = ChallengeSeal.parts(of: bytes)
+        self.init(
+            purpose: purpose, terms: terms, userVerification: userVerification, expiresAt: expiresAt, id: id,
+            challenge: Base64.url(bytes))
+    }
+}

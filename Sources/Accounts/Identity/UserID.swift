@@ -1,0 +1,60 @@
+import Cryptography
+import MariaDB
+import WireFormats
+
+/// An account's id, in the spelling it was created with. Its UTF-8 is the WebAuthn user handle.
+package struct UserID: Sendable, Hashable, CustomStringConvertible {
+    package let description: String
+
+    /// An id that is in the database or comes from another server, and so may have any form.
+    package init(stored text: String) { description = text }
+
+    /// An id that a client picked. Only a UUID will do, so that nobody can pick one that means something.
+    package init(chosen text: String) throws(Refusal) {
+        guard Self.uuidDigits(of: text) != nil else {
+            throw .invalidArgument("userId must be a UUID, with or without its hyphens.")
+        }
+        description = text
+    }
+
+    /// A version 4 UUID.
+    package static func random() -> UserID {
+        var bytes = SecureRandom.bytes(16)
+        (bytes[6], bytes[8]) = (bytes[6] & 0x0f | 0x40, bytes[8] & 0x3f | 0x80)
+        let groups = [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Hex.encode(Array(bytes[$0])) }
+        return UserID(stored: groups.joined(separator: "-"))
+    }
+
+    /// Fifteen digits, for clients that parse the handle as an integer.
+    package static func randomNumber() -> UserID {
+        let number = SecureRandom.bytes(8).reduce(UInt64(0)) { $0 << 8 | UInt64($1) }
+        return UserID(stored: String(100_000_000_000_000 + number % 900_000_000_000_000))
+    }
+
+    package var handle: [UInt8] { Array(description.utf8) }
+
+    /// The same for all spellings of one id, since an application may well parse it as a UUID.
+    package var key: String {
+        let bytes = (Self.uuidDigits(of: description) ?? description).utf8
+        return String(decoding: bytes.map { (0x41...0x5a).contains($0) ? $0 | 0x20 : $0 }, as: UTF8.self)
+    }
+
+    /// What remains on record of a deleted account, so that its id is never given out again.
+    package var retiredHash: [UInt8] { SHA256.hash(Array(key.utf8)) }
+
+    private static func uuidDigits(of text: String) -> String? {
+        let groups = text.split(separator: "-", omittingEmptySubsequences: false)
+        guard [[32], [8, 4, 4, 4, 12]].contains(groups.map(\.utf8.count)), Hex.decode(groups.joined()) != nil
+        else { return nil }
+        return groups.joined()
+    }
+}
+
+extension UserID: SQLValue {
+    package var sqlValue: Value { .text(description) }
+
+    package init?(sqlValue: Value) {
+        guard let text = String(sqlValue: sqlValue) else { return nil }
+        self.init(stored: text)
+    }
+}

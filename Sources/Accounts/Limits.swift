@@ -1,0 +1,23 @@
+import FoundationEssentials
+
+/// The limits that no setting changes. docs/api.md states them.
+package enum Limits {
+    package static let usernameLength: Int = 100
+    package static let profileTextLength: Int = 255
+    package static let passkeyNameLength: Int = 100
+    package static let groupNameLength: Int = 64
+
+    package static let passkeysPerAccount: Int = 50
+    package static let sessionsPerAccount: Int = 100
+    package static let groupsPerAccount: Int = 50
+    package static let linksPerAccount: Int = 10
+    package static let recoveryCodes: Int = 10
+    package static let listedCredentials: Int = 1000
+
+    package static let anonymousEventsPerAccount: Int = 50
+    package static let anonymousEventsWithoutAccount: Int = 1000
+
+    package static let ownLinkLife: TimeInterval = 15 * 60
+    /// How long past its expiry a spent challenge is remembered: more than any clock skew between database hosts.
+    package static let spentMarkerMargin: TimeInterval = 60 * 60
+}

@@ -1,0 +1,25 @@
+import MariaDB
+import Synchronization
+
+/// One site's accounts, as far as all threads share them. It holds no state of record.
+package final class Realm: Sendable {
+    package let policy: Policy
+    package let cluster: Cluster
+    let signIns: SignInQueue
+    private let loadedSeal: Mutex<ChallengeSeal?> = Mutex(nil)
+
+    package init(policy: Policy, cluster: Cluster) {
+        self.policy = policy
+        self.cluster = cluster
+        signIns = SignInQueue(cluster)
+    }
+
+    /// The accounts, for the calling thread. The first call to reach the database also checks its schema.
+    package func accounts(on database: Database) throws -> Accounts {
+        if let seal = loadedSeal.withLock({ $0 }) { return Accounts(realm: self, database: database, seal: seal) }
+        try Schema(database).requireCurrent()
+        let seal = try ChallengeSeal(keptIn: database)
+        loadedSeal.withLock { $0 = seal }
+        return Accounts(realm: self, database: database, seal: seal)
+    }
+}

@@ -1,0 +1,38 @@
+import FoundationEssentials
+import MariaDB
+import WireFormats
+
+/// A signed-in account with its groups: what the gate judges.
+package struct Member: Sendable {
+    package let session: Session
+    package let groups: [String]
+}
+
+extension Accounts {
+    /// `*` admits any account. An empty name admits none, so that a slip in a site's configuration closes it.
+    package func admit(_ member: Member, toGroup group: String, maxAge: Int?, by client: Client) throws {
+        guard group == "*" || member.groups.contains(where: group.isIdentical(toText:)) else {
+            try recordDenial(of: member.session, group: group, by: client)
+            throw Refusal.notInGroup
+        }
+        if let maxAge, now > member.session.checkedAt + TimeInterval(maxAge) { throw Refusal.freshCheckRequired }
+    }
+
+    /// At most one event a minute for an account, since one page may ask for many files.
+    private func recordDenial(of session: Session, group: String, by client: Client) throws {
+        let isRecorded = try database.exists(
+            """
+            SELECT 1 FROM (
+                SELECT action, at FROM event WHERE user_id = \(session.account.id) AND anonymous = FALSE
+                ORDER BY id DESC LIMIT 1
+            ) latest WHERE action = \(Event.Action.verify) AND at > \(now - 60)
+            """)
+        guard !isRecorded else { return }
+        var event = Event(.verify, at: now, by: client)
+        event.attribute(to: session)
+        (event.refusal, event.detail) = (
+            .notInGroup, "needs the group \"\(group.clipped(to: Limits.groupNameLength))\""
+        )
+        try recordRefusal(event)
+    }
+}
