@@ -21,9 +21,9 @@ let package = Package(
         .target(name: "Inspection", dependencies: ["PasskeyVerifier"]),
 
         .target(name: "MariaDB", dependencies: ["CMariaDB", "WireFormats"]),
-        .target(name: "FastCGI", dependencies: ["CFastCGI", "WireFormats"]),
-        .target(name: "Accounts", dependencies: ["MariaDB", "PasskeyVerifier"]),
-        .target(name: "API", dependencies: ["Accounts", "FastCGI"]),
+        .target(name: "FastCGI", dependencies: ["CFastCGI", "Posix", "WireFormats"]),
+        .target(name: "Accounts", dependencies: ["EmbeddedFiles", "MariaDB", "PasskeyVerifier"]),
+        .target(name: "API", dependencies: ["Accounts", "FastCGI", "Settings"]),
 
         .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
         .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Inspection", "Settings"]),

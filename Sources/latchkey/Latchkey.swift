@@ -8,7 +8,7 @@ enum Latchkey {
 
     /// In the order that `--help` lists them.
     private static var commands: [any Command.Type] {
-        [InspectCommand.self]
+        [ServeCommand.self, MigrateCommand.self, InspectCommand.self]
     }
 
     static func main() {

@@ -1,0 +1,69 @@
+import FastCGI
+import MariaDB
+import Synchronization
+
+/// Counts for Prometheus. Every label is one of the program's own words, so their number is bounded.
+final class Metrics: Sendable {
+    private static let bucketSeconds: [Double] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, .infinity]
+
+    private struct Tally {
+        var statuses: [Int: Int] = [:]
+        var buckets: [Int] = Array(repeating: 0, count: Metrics.bucketSeconds.count)
+        var seconds: Double = 0
+
+        mutating func add(status: Int, seconds: Double) {
+            statuses[status, default: 0] += 1
+            for (index, bound) in Metrics.bucketSeconds.enumerated() where seconds <= bound { buckets[index] += 1 }
+            self.seconds += seconds
+        }
+    }
+
+    private let pool: WorkerPool
+    private let cluster: Cluster
+    private let operations: Mutex<[String: Tally]> = Mutex([:])
+    private let refusals: Mutex<[String: Int]> = Mutex([:])
+
+    init(pool: WorkerPool, cluster: Cluster) {
+        self.pool = pool
+        self.cluster = cluster
+    }
+
+    func count(_ operation: String, status: Int, refusal: String?, took duration: Duration) {
+        operations.withLock { $0[operation, default: Tally()].add(status: status, seconds: duration / .seconds(1)) }
+        if let refusal { refusals.withLock { $0[refusal, default: 0] += 1 } }
+    }
+
+    /// The text exposition format.
+    func text(databaseIsUp: Bool) -> String {
+        var lines: [String] = []
+        func family(_ name: String, _ type: String, _ help: String, _ samples: [String]) {
+            lines += ["# HELP latchkey_\(name) \(help)", "# TYPE latchkey_\(name) \(type)"]
+            lines += samples.map { "latchkey_\(name)\($0)" }
+        }
+        let tallies = operations.withLock { $0 }.sorted { $0.key < $1.key }
+        let connections = pool.connections
+        family("requests_total", "counter", "Requests answered.", tallies.flatMap(Self.statusSamples))
+        family("request_duration_seconds", "histogram", "Time in a worker.", tallies.flatMap(Self.durationSamples))
+        family(
+            "refusals_total", "counter", "Requests refused or failed.",
+            refusals.withLock { $0 }.sorted(by: <).map { "{code=\"\($0)\"} \($1)" })
+        family("workers", "gauge", "Worker threads.", [" \(pool.size)"])
+        family("workers_busy", "gauge", "Workers that are answering.", [" \(connections.busy)"])
+        family("idle_connections", "gauge", "FastCGI connections not being served.", [" \(connections.idle)"])
+        family("database_up", "gauge", "Whether the database answers.", [" \(databaseIsUp ? 1 : 0)"])
+        family("database_failures_total", "counter", "Times a host stopped answering.", [" \(cluster.failureCount)"])
+        return lines.joined(separator: "\n") + "\n"
+    }
+
+    private static func statusSamples(_ operation: String, _ tally: Tally) -> [String] {
+        tally.statuses.sorted(by: <).map { "{operation=\"\(operation)\",status=\"\($0)\"} \($1)" }
+    }
+
+    private static func durationSamples(_ operation: String, _ tally: Tally) -> [String] {
+        let label = "operation=\"\(operation)\""
+        let buckets = zip(bucketSeconds, tally.buckets).map { bound, count in
+            "_bucket{\(label),le=\"\(bound.isFinite ? String(bound) : "+Inf")\"} \(count)"
+        }
+        return buckets + ["_sum{\(label)} \(tally.seconds)", "_count{\(label)} \(tally.buckets.last ?? 0)"]
+    }
+}

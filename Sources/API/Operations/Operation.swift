@@ -1,0 +1,117 @@
+import Accounts
+import FastCGI
+import WireFormats
+
+/// One value of `?operation=`.
+struct Operation: Sendable {
+    typealias Answer = @Sendable (Call, Arguments) throws -> Response
+    typealias GuardedAnswer = @Sendable (Call, Arguments, Session) throws -> Response
+
+    private static let post: [String] = ["POST"]
+    /// The PassKeysDemo app sends even its changes by GET. They are safe from other sites, as a GET needs the token.
+    private static let getOrPost: [String] = ["GET", "POST"]
+
+    private static let all: [Operation] = [
+        Operation("createUser", or: "create", getOrPost, .open(SignUpOperations.createUser)),
+        Operation("login", getOrPost, .open(SignInOperations.login)),
+        Operation("readUser", or: "read", getOrPost, .guarded(ProfileOperations.readUser)),
+        Operation("updateUser", or: "update", getOrPost, .guarded(ProfileOperations.updateUser)),
+        Operation("deleteUser", or: "delete", getOrPost, .guarded(ProfileOperations.deleteUser)),
+        Operation("logout", getOrPost, .guarded(SessionOperations.logout)),
+        Operation("confirm", post, .guarded(SignInOperations.confirm)),
+        Operation("addPasskey", post, .open(PasskeyOperations.addPasskey)),
+        Operation("listPasskeys", post, .guarded(PasskeyOperations.listPasskeys)),
+        Operation("renamePasskey", post, .guarded(PasskeyOperations.renamePasskey)),
+        Operation("deletePasskey", post, .guarded(PasskeyOperations.deletePasskey)),
+        Operation("listSessions", post, .guarded(SessionOperations.listSessions)),
+        Operation("revokeSession", post, .guarded(SessionOperations.revokeSession)),
+        Operation("createRecoveryCodes", post, .guarded(GrantOperations.createRecoveryCodes)),
+        Operation("createLink", post, .guarded(GrantOperations.createLink)),
+        Operation("readGrant", post, .open(GrantOperations.readGrant)),
+        Operation("checkReturn", post, .open(GateOperations.checkReturn)),
+        Operation("verify", getOrPost, .anyRequest(GateOperations.verify)),
+        Operation("health", ["GET", "HEAD", "POST"], .open(StatusOperations.health)),
+        Operation("ready", ["GET", "HEAD"], .operatorOnly(StatusOperations.health)),
+        Operation("metrics", ["GET"], .operatorOnly(StatusOperations.metrics)),
+    ]
+
+    private enum Access: Sendable {
+        case open(Answer)
+        case guarded(GuardedAnswer)
+        /// Whatever the method and origin, because the gate asks on behalf of some other application's request.
+        case anyRequest(Answer)
+        /// Only over a listener that nginx marks as private.
+        case operatorOnly(Answer)
+    }
+
+    private let name: String
+    private let shortName: String?
+    private let methods: [String]
+    private let access: Access
+
+    private init(_ name: String, or shortName: String? = nil, _ methods: [String], _ access: Access) {
+        self.name = name
+        self.shortName = shortName
+        self.methods = methods
+        self.access = access
+    }
+
+    /// Answers the base path: an operation if the query names one, and otherwise the sign-in page.
+    static func answer(_ call: Call) throws -> Response {
+        var arguments = try Arguments(query: call.request.query, plus: .space)
+        guard let name = arguments.query["operation"]?.string else {
+            guard call.method == "GET" || call.method == "HEAD" else {
+                throw APIError(400, "missing_operation", "The query must name an operation, as in ?operation=login.")
+            }
+            call.name = "file"
+            return call.server.signInPage.response(to: call.request)
+        }
+        let unknown = APIError(400, "unknown_operation", "There is no operation of that name.")
+        guard let operation = all.first(where: { $0.name == name || $0.shortName == name }) else { throw unknown }
+        call.name = operation.name
+
+        switch operation.access {
+        case .anyRequest(let answer) where call.method != "OPTIONS" || call.isGateCheck:
+            return try answer(call, arguments)
+        case .operatorOnly where call.request["LATCHKEY_PRIVATE"] != "1":
+            throw unknown
+        case _ where !operation.methods.contains(call.method):
+            return try call.answerOtherMethod(allowing: operation.methods)
+        case .open(let answer), .operatorOnly(let answer), .anyRequest(let answer):
+            try call.refuseForeignOrigin()
+            try arguments.readBody(of: call.request)
+            return try answer(call, arguments)
+        case .guarded(let answer):
+            try call.refuseForeignOrigin()
+            try arguments.readBody(of: call.request)
+            return try answer(call, arguments, try call.session())
+        }
+    }
+}
+
+extension Arguments {
+    /// A ceremony's two steps share a name, and the client data tells them apart.
+    var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }
+
+    var sessionMode: SessionMode {
+        get throws(Refusal) {
+            switch try nonEmptyText("session") {
+            case nil, "cookie": return .cookie
+            case "token": return .token
+            default: throw .invalidArgument("session must be cookie or token.")
+            }
+        }
+    }
+
+    /// The body as a credential. Some clients put its id in the query, and may leave a `+` in it unescaped.
+    var credential: JSON {
+        guard body["credentialId"] == nil, let id = query["credentialId"]?.string else { return body }
+        var credential = body
+        credential["credentialId"] = .string(id.utf8.contains(UInt8(ascii: " ")) ? id.replacing(" ", with: "+") : id)
+        return credential
+    }
+
+    var claim: Claim {
+        get throws(Refusal) { Claim(userID: try text("userId"), username: try text("username")) }
+    }
+}

@@ -1,0 +1,74 @@
+import Accounts
+import FoundationEssentials
+import MariaDB
+import PasskeyVerifier
+import Posix
+import Settings
+
+extension Policy {
+    /// Reads the files that the settings name, so that serving needs neither the disk nor the network.
+    init(_ settings: Settings) throws(SettingsError) {
+        self.init(
+            relyingParty: RelyingParty(
+                id: settings.rpID, origins: settings.allowedOrigins, topOrigins: settings.topOrigins),
+            name: settings.rpName,
+            lifetimes: Lifetimes(
+                challenge: settings.challengeSeconds, freshness: settings.freshSeconds,
+                session: settings.sessionSeconds,
+                idleSession: settings.sessionIdleSeconds, event: settings.eventDays * 86_400))
+        userVerification = UserVerification(rawValue: settings.userVerification.rawValue) ?? .required
+        authenticators = try AuthenticatorPolicy(settings.authenticators)
+        // A browser that is not asked for attestation may blank the AAGUID that the lists are judged by.
+        asksForAttestation =
+            settings.authenticators.attestation != .none || authenticators.allowedAAGUIDs != nil
+            || !authenticators.deniedAAGUIDs.isEmpty
+        requiresInvitation = settings.signup == .invite
+    }
+}
+
+extension AuthenticatorPolicy {
+    fileprivate init(_ settings: AuthenticatorSettings) throws(SettingsError) {
+        self.init()
+        if !settings.algorithms.isEmpty { algorithms = try settings.algorithms.map(Self.algorithm) }
+        requiresTrustedAttestation = settings.attestation == .trusted
+        requiresDeviceBoundKey = settings.requireDeviceBound
+        allowedAAGUIDs = settings.allowedAAGUIDs.isEmpty ? nil : Set(settings.allowedAAGUIDs.compactMap(AAGUID.init))
+        deniedAAGUIDs = Set(settings.deniedAAGUIDs.compactMap(AAGUID.init))
+        if let path = settings.attestationRoots { roots = try Self.roots(at: path, for: .attestationRoots) }
+        if let paths = settings.metadata {
+            let root = try Self.roots(at: paths.root, for: .metadataRoot)
+            metadata = try Self.load(paths.blob, for: .metadataBlob) { try Metadata(blob: $0, root: root, at: Date()) }
+        }
+    }
+
+    private static func algorithm(_ name: String) throws(SettingsError) -> COSEAlgorithm {
+        let known = COSEAlgorithm.credentialAlgorithms
+        guard let algorithm = COSEAlgorithm(name: name) ?? Int(name).flatMap(COSEAlgorithm.init),
+            known.contains(algorithm)
+        else {
+            throw SettingsError(.algorithms, "Choose from \(known.map(\.name).joined(separator: ", ")).")
+        }
+        return algorithm
+    }
+
+    private static func roots(at path: String, for key: Key) throws(SettingsError) -> TrustRoots {
+        try load(path, for: key) { try TrustRoots(pem: String(decoding: $0, as: UTF8.self)) }
+    }
+
+    private static func load<Loaded>(
+        _ path: String, for key: Key, _ decode: ([UInt8]) throws -> Loaded
+    ) throws(SettingsError) -> Loaded {
+        do {
+            return try decode(try Files.read(path, limit: 64 << 20))
+        } catch {
+            throw SettingsError(key, (error as? TrustSourceError)?.reason ?? "\(error)")
+        }
+    }
+}
+
+extension Settings {
+    /// A connection for a command, whose statements may take long.
+    func commandDatabase() -> Database {
+        Database(Cluster(database), patience: .command)
+    }
+}

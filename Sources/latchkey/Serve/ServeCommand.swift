@@ -1,0 +1,34 @@
+import FastCGI
+import Glibc
+
+enum ServeCommand: Command {
+    static let name: String = "serve"
+    static let summary: String = "Run the worker pool that nginx passes requests to"
+    static let details: String = """
+        Listens on LATCHKEY_LISTEN, or on the socket that systemd passes. Logs JSON lines to standard error.
+        SIGTERM or SIGINT finishes the requests in flight and exits.
+        """
+
+    static func run(_ arguments: Arguments) throws {
+        let settings = try arguments.settings()
+        var signals = sigset_t()
+        for signal in [SIGINT, SIGTERM] { sigaddset(&signals, signal) }
+        pthread_sigmask(SIG_BLOCK, &signals, nil)
+
+        let pool = try Pool(settings: settings)
+        try pool.start()
+        notifySystemd("READY=1")
+        var received: Int32 = 0
+        sigwait(&signals, &received)
+        notifySystemd("STOPPING=1")
+        pool.stop()
+    }
+
+    /// The protocol of sd_notify(3).
+    private static func notifySystemd(_ message: String) {
+        guard let path = getenv("NOTIFY_SOCKET") else { return }
+        let descriptor = socket(AF_UNIX, Int32(SOCK_DGRAM.rawValue), 0)
+        defer { close(descriptor) }
+        _ = try? UnixAddress.with(String(cString: path)) { sendto(descriptor, message, message.utf8.count, 0, $0, $1) }
+    }
+}
