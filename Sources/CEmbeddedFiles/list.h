@@ -83,3 +83,9 @@ END
 BEGIN("sql/004_sessions_grants_events.sql")
 #embed "../../sql/004_sessions_grants_events.sql" suffix(,)
 END
+BEGIN("sql/005_admin_views.sql")
+#embed "../../sql/005_admin_views.sql" suffix(,)
+END
+BEGIN("sql/read_only_role.sql")
+#embed "../../sql/read_only_role.sql" suffix(,)
+END

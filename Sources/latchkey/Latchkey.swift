@@ -8,7 +8,10 @@ enum Latchkey {
 
     /// In the order that `--help` lists them.
     private static var commands: [any Command.Type] {
-        [ServeCommand.self, MigrateCommand.self, InspectCommand.self]
+        [
+            ServeCommand.self, MigrateCommand.self, InspectCommand.self, UsersCommand.self, InviteCommand.self,
+            LinkCommand.self,
+        ]
     }
 
     static func main() {

@@ -22,6 +22,13 @@ struct Event: Sendable {
         case createRecoveryCodes = "create_recovery_codes"
         case createLink = "create_link"
         case readGrant = "read_grant"
+        case createInvitation = "create_invitation"
+        case disableAccount = "disable_account"
+        case enableAccount = "enable_account"
+        case endSessions = "end_sessions"
+        case addToGroup = "add_to_group"
+        case removeFromGroup = "remove_from_group"
+        case importAccount = "import_account"
     }
 
     var action: Action

@@ -29,6 +29,7 @@ extension Accounts {
 
     /// Removes an account that the transaction has locked. Its events stay, with nothing that tells whose they were.
     func erase(_ id: UserID) throws {
+        if let username = try account(id)?.username { try forget(username: username) }
         try retire(try passkeys(of: id).map(\.credentialID))
         try database.execute("INSERT IGNORE INTO retired (kind, id_hash) VALUES ('user', \(id.retiredHash))")
         try database.execute("DELETE FROM event WHERE user_id = \(id) AND anonymous")

@@ -1,0 +1,17 @@
+import WireFormats
+
+/// A group's name. Its few characters are safe in a header, in a comma-separated list and in nginx's configuration.
+package struct GroupName: Sendable, Hashable {
+    package let text: String
+
+    package init(_ text: String) throws(InvalidValue) {
+        guard (1...Limits.groupNameLength).contains(text.utf8.count),
+            text.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || "_.-".contains($0)) })
+        else {
+            throw InvalidValue(
+                "\"\(text.clipped(to: 100))\" is not a group name, which has 1 to \(Limits.groupNameLength) of the "
+                    + "characters A-Z a-z 0-9 _ . -")
+        }
+        self.text = text
+    }
+}

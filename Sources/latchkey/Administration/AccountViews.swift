@@ -1,0 +1,75 @@
+import Accounts
+import Posix
+import WireFormats
+
+// How accounts are shown: as JSON to scripts, and as tables to people.
+
+extension AccountOverview {
+    var json: JSON {
+        [
+            "id": account.id.description, "username": account.username, "displayName": account.displayName,
+            "disabled": isDisabled, "groups": groups, "passkeyCount": passkeyCount, "createdAt": createdAt,
+            "lastUsedAt": lastUsedAt,
+        ]
+    }
+
+    var state: String { isDisabled ? "disabled" : "enabled" }
+}
+
+extension Account {
+    /// For a sentence on a terminal.
+    var label: String { (username.map { "\($0) (\(id))" } ?? id.description).printable }
+}
+
+extension AccountDetails {
+    var json: JSON {
+        var json = overview.json
+        json["credo"] = overview.account.credo.json
+        json["recoveryCodesLeft"] = recoveryCodesLeft.json
+        json["passkeys"] = .array(
+            passkeys.map {
+                [
+                    "id": $0.credentialID.base64URL, "name": $0.name, "provider": $0.provider, "backedUp": $0.backedUp,
+                    "createdAt": $0.createdAt, "lastUsedAt": $0.lastUsedAt,
+                ]
+            })
+        json["sessions"] = .array(
+            sessions.map {
+                [
+                    "id": $0.id.description, "createdAt": $0.createdAt, "lastSeenAt": $0.lastSeenAt,
+                    "address": $0.address, "userAgent": $0.userAgent,
+                ]
+            })
+        return json
+    }
+
+    func print() throws(SystemError) {
+        var profile = Table()
+        try profile.print([
+            ["Id", overview.account.id.description],
+            ["Username", overview.account.username],
+            ["Display name", overview.account.displayName],
+            ["Credo", overview.account.credo],
+            ["State", overview.state],
+            ["Groups", overview.groups.joined(separator: ",")],
+            ["Created (UTC)", overview.createdAt?.readable],
+            ["Recovery codes", String(recoveryCodesLeft)],
+        ])
+        try section(
+            "Passkeys", Table("NAME", "SYNCED", "CREATED (UTC)", "LAST USED (UTC)", "ID"),
+            rows: passkeys.map {
+                [
+                    $0.name, $0.backedUp ? "yes" : "no", $0.createdAt.readable, $0.lastUsedAt?.readable,
+                    $0.credentialID.base64URL,
+                ]
+            })
+        try section(
+            "Sessions", Table("STARTED (UTC)", "LAST SEEN (UTC)", "ADDRESS", "USER AGENT"),
+            rows: sessions.map { [$0.createdAt.readable, $0.lastSeenAt.readable, $0.address, $0.userAgent] })
+    }
+
+    private func section(_ title: String, _ table: consuming Table, rows: [[String?]]) throws(SystemError) {
+        try Console.print("\n\(title): \(rows.count)")
+        if !rows.isEmpty { try table.print(rows) }
+    }
+}

@@ -1,0 +1,42 @@
+import Accounts
+import Settings
+import WireFormats
+
+/// The words after `users group`: `USER`, `USER add NAME...` or `add USER NAME...`, and the same with `remove`.
+struct GroupRequest {
+    private enum Verb: String {
+        case list, add, remove
+    }
+
+    private let user: String
+    private let verb: Verb
+    private let groups: Set<GroupName>
+
+    init(_ words: [String]) throws(UsageError) {
+        let usage = UsageError("Write users group USER, users group USER add NAME or users group USER remove NAME.")
+        if words.count == 1 {
+            (user, verb) = (words[0], .list)
+        } else if words.count > 1, let second = Verb(rawValue: words[1]) {
+            (user, verb) = (words[0], second)
+        } else if let first = words.first.flatMap(Verb.init) {
+            (user, verb) = (words[1], first)
+        } else {
+            throw usage
+        }
+        groups = try Set(words: words.dropFirst(2))
+        guard groups.isEmpty == (verb == .list) else { throw usage }
+    }
+
+    func run(_ arguments: Arguments) throws {
+        let reference = try arguments.reference(to: user)
+        let accounts = try arguments.settings().accounts()
+        let overview =
+            switch verb {
+            case .list: try accounts.details(of: reference).overview
+            case .add: try accounts.add(reference, to: groups).overview
+            case .remove: try accounts.remove(reference, from: groups).overview
+            }
+        let names = overview.groups.isEmpty ? "none" : overview.groups.joined(separator: ", ")
+        try Console.print(arguments.has(.json) ? overview.json.text : "Groups of \(overview.account.label): \(names)")
+    }
+}

@@ -1,0 +1,24 @@
+-- A role that reads the admin views and changes nothing. `latchkey migrate` does not apply this file.
+-- Run it in Latchkey's database as a database administrator, then give the role to people:
+--
+--     latchkey migrate --print-role | sudo mariadb latchkey
+--     GRANT latchkey_reader TO 'support'@'localhost';
+--     SET DEFAULT ROLE latchkey_reader FOR 'support'@'localhost';
+
+CREATE ROLE IF NOT EXISTS latchkey_reader;
+
+GRANT SELECT ON admin_accounts TO latchkey_reader;
+GRANT SELECT ON admin_passkeys TO latchkey_reader;
+GRANT SELECT ON admin_sessions TO latchkey_reader;
+GRANT SELECT ON admin_events TO latchkey_reader;
+
+-- The views run with their reader's rights, so the role needs the columns behind them, and gets no others.
+GRANT SELECT (id, username, display_name, disabled, creation_date, pending_until) ON user TO latchkey_reader;
+GRANT SELECT (id, user_id, name, credential_id, algorithm, aaguid, backup_eligible, backed_up, user_verified,
+    attestation_format, attestation_trusted, transports, sign_count, use_count, created_at, last_used_at)
+    ON usercredential TO latchkey_reader;
+GRANT SELECT (id, user_id, passkey_id, from_browser, created_at, checked_at, last_seen_at, address, user_agent)
+    ON usersession TO latchkey_reader;
+GRANT SELECT (user_id, kind) ON usergrant TO latchkey_reader;
+GRANT SELECT ON usergroup TO latchkey_reader;
+GRANT SELECT ON event TO latchkey_reader;
