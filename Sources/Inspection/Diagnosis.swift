@@ -14,7 +14,7 @@ struct Diagnosis {
 
     /// The verifier keeps challenges out of its errors, since those reach logs. Here the reader holds both already.
     var expected: String? {
-        error.check == .challengeMismatch ? subject.challenge.base64URL : error.expected ?? error.check.requirement
+        error.check == .challengeMismatch ? subject.challenge.base64URL : error.expected
     }
 
     var received: String? {
@@ -22,8 +22,8 @@ struct Diagnosis {
     }
 
     var summary: String {
-        let comparison = received.map { "Expected \(expected ?? ""); received \($0)." }
-        return [error.reason, comparison, likelyCause].compactMap { $0 }.joined(separator: " ")
+        let comparison = [expected.map { "Expected: \($0)." }, received.map { "Received: \($0)." }]
+        return ([error.reason] + comparison + [likelyCause]).compactMap { $0 }.joined(separator: " ")
     }
 
     var likelyCause: String? {
@@ -108,6 +108,7 @@ struct Diagnosis {
             "The chain was judged at \(subject.time.formatted(.iso8601)). Set \"at\" to when the response was made."
         case "no certificate chain":
             "The options did not ask for direct attestation, or this is a synced passkey, which has none."
+        case let doubt? where doubt.hasPrefix("SafetyNet"): "The phone has an unlocked bootloader or a custom system."
         default: "The roots are not those of this authenticator's vendor, or x5c lacks an intermediate."
         }
     }

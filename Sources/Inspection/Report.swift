@@ -32,7 +32,8 @@ extension Inspection {
             return Section(
                 "Refused: \(error.reason)",
                 [
-                    ("code", error.check.rawValue), ("expected", diagnosis.expected), ("received", diagnosis.received),
+                    ("code", error.check.rawValue), ("expected", diagnosis.expected ?? error.check.requirement),
+                    ("received", diagnosis.received),
                     ("likely cause", diagnosis.likelyCause),
                 ])
         }

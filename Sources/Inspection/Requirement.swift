@@ -45,7 +45,7 @@ extension VerificationError.Check {
         case .androidKeyNotScoped: "the Android key is not for all applications"
         case .androidKeyNotGenerated: "the Android key was generated in the keystore"
         case .androidKeyNotForSigning: "the Android key is for signing"
-        case .safetyNetProfileMismatch: "SafetyNet knows the device's profile"
+        case .safetyNetIntegrity: "SafetyNet finds the device intact"
         case .safetyNetStale: "the SafetyNet response is fresh"
         case .keyNotDeviceBound: "the key is bound to its device"
         case .untrustedAttestation: "the chain reaches a root"

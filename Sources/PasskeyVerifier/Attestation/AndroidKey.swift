@@ -42,15 +42,15 @@ package struct AndroidKeyDescription {
         authorizations = software + hardware
     }
 
-    var isForAllApplications: Bool { !values(of: .allApplications).isEmpty }
+    package var isForAllApplications: Bool { !values(of: .allApplications).isEmpty }
 
-    var wasGenerated: Bool {
+    package var wasGenerated: Bool {
         let origins = values(of: .origin)
         return !origins.isEmpty && origins.allSatisfy { $0?.smallInteger == Self.originGenerated }
     }
 
     /// The purpose is a set, and real keys list "verify" beside "sign".
-    var isForSigning: Bool {
+    package var isForSigning: Bool {
         values(of: .purpose).flatMap { $0?.children(of: .set) ?? [] }.contains { $0.smallInteger == Self.purposeSign }
     }
 

@@ -32,4 +32,6 @@ struct Attestation {
     let chain: CertificateChain?
     /// The model that the statement's signature or certificate covers. A U2F statement may cover none.
     let aaguid: AAGUID?
+    /// What the statement itself gives as a reason not to trust it.
+    var doubt: String? = nil
 }

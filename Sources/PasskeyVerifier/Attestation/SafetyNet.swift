@@ -18,14 +18,17 @@ extension StatementVerifier {
             "The SafetyNet response was not signed by the SafetyNet service.",
             expected: Self.safetyNetHost, received: response.chain.leaf.subject.summary)
         try requireNonce(response.payload["nonce"]?.string.flatMap(Base64.decode), toBe: SHA256.hash(signedBytes))
+        let isCertified = response.payload["ctsProfileMatch"]?.bool == true
         try checks.require(
-            response.payload["ctsProfileMatch"]?.bool == true, else: .safetyNetProfileMismatch,
-            "SafetyNet does not know the device as a certified, unmodified one.")
+            isCertified || response.payload["basicIntegrity"]?.bool == true, else: .safetyNetIntegrity,
+            "SafetyNet reports that the device has been tampered with.")
         let issued = response.payload["timestampMs"]?.integer.map { Double($0) / 1000 }
         try checks.require(
             issued.map { abs($0 - time.timeIntervalSince1970) <= Self.safetyNetToleranceSeconds } == true,
             else: .safetyNetStale, "The SafetyNet response is not from the last minute.",
             expected: "Unix time \(time.unixTime)", received: issued.map { "Unix time \(Int($0))" })
-        return Attestation(type: .basic, chain: response.chain, aaguid: credential.aaguid)
+        return Attestation(
+            type: .basic, chain: response.chain, aaguid: credential.aaguid,
+            doubt: isCertified ? nil : "SafetyNet does not know the device as a certified one")
     }
 }

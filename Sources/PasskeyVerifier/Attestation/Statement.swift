@@ -31,9 +31,19 @@ struct Statement {
     }
 
     func chain() throws(VerificationError) -> CertificateChain {
-        guard let items = map["x5c"]?.array, let chain = CertificateChain(der: items.map { $0.bytes ?? [] }) else {
+        let certificates = map["x5c"]?.array?.map { Self.repairingSignature(of: $0.bytes ?? []) }
+        guard let chain = certificates.flatMap(CertificateChain.init) else {
             throw Part.statement.malformed("x5c must hold 1 to \(CertificateChain.maximumLength) X.509 certificates")
         }
         return chain
+    }
+
+    /// Early YubiKeys' certificates say that their signature ends in unused bits, and then no chain can be built.
+    /// That count is outside what the issuer signed, and is zero for every real signature.
+    private static func repairingSignature(of certificate: [UInt8]) -> [UInt8] {
+        guard let signature = DER(decoding: certificate)?.children(of: .sequence)?.last?.content,
+            let unusedBits = signature.first, (1...7).contains(unusedBits)
+        else { return certificate }
+        return certificate.dropLast(signature.count) + [0] + signature.dropFirst()
     }
 }

@@ -75,7 +75,7 @@ package struct TPMAttest {
     let isGeneratedByTPM: Bool
     let extraData: [UInt8]
     /// Nil if the structure attests something other than a key.
-    let certifiedName: [UInt8]?
+    package let certifiedName: [UInt8]?
 
     package init(parsing bytes: [UInt8]) throws(VerificationError) {
         var reader = ByteReader(bytes, of: .statement)

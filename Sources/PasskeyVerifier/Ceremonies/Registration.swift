@@ -65,13 +65,14 @@ extension RelyingParty {
             policy.algorithms.contains(publicKey.algorithm), else: .algorithmNotAllowed,
             "The credential uses an algorithm that was not offered.",
             expected: policy.algorithms.map(\.name).joined(separator: ", "), received: publicKey.algorithm.name)
-        try publicKey.validate(checks: checks)
 
         let verifier = StatementVerifier(
             data: object.authenticatorData, credential: object.credential, publicKey: publicKey,
             clientDataHash: SHA256.hash(response.clientDataJSON), time: time, checks: checks)
         let attestations = try verifier.verify(format: object.format, statement: object.statement)
         let assessment = try policy.assess(attestations, claiming: object.credential.aaguid, at: time, checks: checks)
+        // Last, because it is the costliest step.
+        try publicKey.validate(checks: checks)
 
         return VerifiedRegistration(
             credentialID: id, publicKey: publicKey, signCount: object.authenticatorData.signCount,

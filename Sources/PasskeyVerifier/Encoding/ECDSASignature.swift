@@ -1,8 +1,8 @@
 /// Spells ECDSA signatures as OpenSSL wants them: a strict DER sequence of two integers.
-enum ECDSASignature {
+package enum ECDSASignature {
     /// Drops the spare leading zeros that some security keys put on an integer. Any other flaw gives nil, or is
     /// kept for OpenSSL to refuse.
-    static func strict(_ signature: [UInt8]) -> [UInt8]? {
+    package static func strict(_ signature: [UInt8]) -> [UInt8]? {
         guard let integers = DER(decoding: signature)?.children(of: .sequence), integers.count == 2,
             integers.allSatisfy({ $0.tag == .integer && $0.content.first.map { $0 < 0x80 } == true })
         else { return nil }

@@ -47,7 +47,7 @@ extension VerificationError {
         case androidKeyNotScoped = "android_key_not_scoped"
         case androidKeyNotGenerated = "android_key_not_generated"
         case androidKeyNotForSigning = "android_key_not_for_signing"
-        case safetyNetProfileMismatch = "safetynet_profile_mismatch"
+        case safetyNetIntegrity = "safetynet_integrity_failed"
         case safetyNetStale = "safetynet_response_stale"
 
         // The relying party's policy.

@@ -44,19 +44,21 @@ extension AuthenticatorPolicy {
     }
 
     private func assess(_ attestation: Attestation, at time: Date) -> Assessment {
-        let entries = metadata?.entries(for: attestation) ?? []
+        let entry = metadata?.entry(for: attestation)
         return Assessment(
-            attestation: attestation, authenticatorName: entries.first?.name,
-            doubt: doubt(about: attestation.chain, entries: entries, at: time))
+            attestation: attestation, authenticatorName: entry?.name,
+            doubt: attestation.doubt ?? doubt(about: attestation.chain, entry: entry, at: time))
     }
 
-    private func doubt(about chain: CertificateChain?, entries: [MetadataEntry], at time: Date) -> String? {
+    private func doubt(about chain: CertificateChain?, entry: MetadataEntry?, at time: Date) -> String? {
         guard let chain else { return "no certificate chain" }
-        // Only the entry of the model that is named may vouch; any that concerns the certificate may object.
-        let anchors = (roots?.certificates ?? []) + (entries.first?.roots ?? [])
-        if let status = entries.lazy.compactMap({ $0.compromise(affecting: chain) }).first {
+        // A leaked key could claim any model, so the entry that lists its certificate is always heard too.
+        if let status = entry?.compromise(affecting: chain)
+            ?? metadata?.entry(listing: chain)?.compromise(affecting: chain)
+        {
             return "the metadata reports \(status)"
         }
+        let anchors = (roots?.certificates ?? []) + (entry?.roots ?? [])
         guard !anchors.isEmpty else { return "no root is configured for this authenticator" }
         guard case .broken(let reason) = chain.verify(against: anchors, atUnixTime: time.unixTime) else { return nil }
         return reason

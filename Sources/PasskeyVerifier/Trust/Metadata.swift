@@ -36,15 +36,15 @@ public struct Metadata: Sendable {
         byAAGUID[aaguid]?.name
     }
 
-    /// The entry for the attested model, then the one for its certificate, which is how U2F keys are listed.
-    /// A model that is named but not listed gets none: a certificate's entry must not vouch for a foreign AAGUID.
-    func entries(for attestation: Attestation) -> [MetadataEntry] {
-        let byCertificate = attestation.chain.flatMap { byKeyIdentifier[$0.leaf.keyIdentifier] }
-        guard let aaguid = attestation.aaguid, aaguid != .zero else { return [byCertificate].compactMap { $0 } }
-        guard let byModel = byAAGUID[aaguid] else {
-            return attestation.chain?.leaf.aaguid == aaguid ? [byCertificate].compactMap { $0 } : []
-        }
-        return [byModel, byCertificate].compactMap { $0 }
+    /// The one entry that may vouch for an attestation: that of the model it names. U2F keys name none, and are
+    /// listed by their certificate.
+    func entry(for attestation: Attestation) -> MetadataEntry? {
+        if let aaguid = attestation.aaguid, aaguid != .zero { return byAAGUID[aaguid] }
+        return attestation.chain.flatMap(entry(listing:))
+    }
+
+    func entry(listing chain: CertificateChain) -> MetadataEntry? {
+        byKeyIdentifier[chain.leaf.keyIdentifier]
     }
 
     private static func verifiedPayload(
