@@ -29,6 +29,10 @@ let package = Package(
         .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Inspection", "Settings"]),
 
         .target(name: "SoftwareAuthenticator", dependencies: ["PasskeyVerifier"], path: "Tests/SoftwareAuthenticator"),
+        .target(name: "Fuzzing", dependencies: ["Posix", "SoftwareAuthenticator"], path: "Tests/Fuzzing"),
+        .testTarget(name: "WireFormatsTests", dependencies: ["WireFormats"]),
+        .testTarget(name: "CryptographyTests", dependencies: ["SoftwareAuthenticator"]),
+        .testTarget(name: "PasskeyVerifierTests", dependencies: ["Fuzzing", "Inspection", "SoftwareAuthenticator"]),
     ],
     swiftLanguageModes: [.v6]
 )

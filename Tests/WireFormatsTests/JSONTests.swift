@@ -1,0 +1,59 @@
+import Testing
+import WireFormats
+
+struct JSONTests {
+    private func parse(_ text: String) throws(JSONError) -> JSON { try JSON(parsing: Array(text.utf8)) }
+
+    @Test func readsEveryKindOfValue() throws {
+        let json = try parse("\u{feff} {\"a\" :\t[1, -0.5e+2, true, false, null],\r\n\"b\": {}} ")
+        #expect(json["a"] == .array([.number("1"), .number("-0.5e+2"), .bool(true), .bool(false), .null]))
+        #expect(json["b"] == .object([]))
+    }
+
+    @Test func readsEscapes() throws {
+        #expect(try parse(#""\"\\\/\b\f\n\r\t\u00e9\ud83d\uDD11""#) == .string("\"\\/\u{8}\u{c}\n\r\té🔑"))
+    }
+
+    @Test(arguments: [
+        "", "{", "[1,]", #"{"a":1,}"#, "{a:1}", #"{"a" 1}"#, "01", "1.", "1e", "-", "+1", "tru", "nulll", "1 2", "'a'",
+        "\"a\nb\"", #""\x""#, #""\u12""#, #""\ud800""#, #""\udc00\ud800""#, #"{"a":1,"\u0061":2}"#,
+    ])
+    func refuses(_ text: String) {
+        #expect(throws: JSONError.self) { try parse(text) }
+    }
+
+    @Test(arguments: [[0xff], [0xc0, 0x80], [0xed, 0xa0, 0x80], [0xe2, 0x82]] as [[UInt8]])
+    func refusesInvalidUTF8(_ bytes: [UInt8]) {
+        #expect(
+            #expect(throws: JSONError.self) { try JSON(parsing: [0x22] + bytes + [0x22]) }?.reason == "invalid UTF-8")
+    }
+
+    @Test func refusesARepeatedNameInALargeObject() {
+        let members = (Array(0..<40) + [3]).map { "\"\($0)\":0" }
+        #expect(throws: JSONError.self) { try parse("{\(members.joined(separator: ","))}") }
+    }
+
+    @Test func replacesLoneSurrogatesWhenAsked() throws {
+        #expect(try JSON(parsing: Array(#""\ud800\u0041""#.utf8), loneSurrogates: .replace) == .string("\u{fffd}A"))
+    }
+
+    @Test func limitsDepth() throws {
+        func nested(_ depth: Int) -> String {
+            String(repeating: "[", count: depth) + String(repeating: "]", count: depth)
+        }
+        _ = try parse(nested(JSON.maximumDepth))
+        #expect(throws: JSONError.self) { try parse(nested(JSON.maximumDepth + 1)) }
+        #expect(throws: JSONError.self) { try parse(nested(100_000)) }
+    }
+
+    @Test func readsNullAsAbsentAndOnlyWholeNumbersAsIntegers() throws {
+        let json = try parse(#"{"a":null,"b":1.5,"c":99999999999999999999,"d":-7}"#)
+        #expect(json["a"] == nil)
+        #expect(["b", "c", "d"].map { json[$0]?.integer } == [nil, nil, -7])
+    }
+
+    @Test func writesWhatCouldSteerATerminalAsEscapes() {
+        let json: JSON = ["text": "é\"\\\n\u{1b}\u{202e}", "list": [1, 2], "none": String?.none]
+        #expect(json.text == #"{"text":"é\"\\\n\u001b\u202e","list":[1,2],"none":null}"#)
+    }
+}
