@@ -11,6 +11,7 @@ struct Route: Sendable {
 
     static func all(for settings: Settings, pages: Pages) -> [Route] {
         pages.routes(under: settings.basePath) + WellKnown.routes(for: settings)
+            + DialectRoute.all(for: settings).map(\.route)
     }
 
     /// A route whose answer never changes.

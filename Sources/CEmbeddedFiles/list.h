@@ -17,6 +17,9 @@ END
 BEGIN("nginx/pages/account.js")
 #embed "../../nginx/pages/account.js" suffix(,)
 END
+BEGIN("nginx/pages/content.html")
+#embed "../../nginx/pages/content.html" suffix(,)
+END
 BEGIN("nginx/pages/describe.js")
 #embed "../../nginx/pages/describe.js" suffix(,)
 END
