@@ -8,6 +8,8 @@ package enum Limits {
     package static let groupNameLength: Int = 64
 
     package static let passkeysPerAccount: Int = 50
+    /// Recovery has some room of its own, so an account can come to hold this many.
+    package static let passkeysAfterRecovery: Int = passkeysPerAccount + recoveryCodes
     package static let sessionsPerAccount: Int = 100
     package static let groupsPerAccount: Int = 50
     package static let linksPerAccount: Int = 10

@@ -55,18 +55,26 @@ package final class Database {
     /// Commits what `body` does, or none of it. `body` may run more than once. Inside a transaction, it joins it.
     package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
         guard !isInTransaction else { return try body() }
-        return try retrying {
-            try send { connection throws(DatabaseError) in try connection.run(script: "START TRANSACTION") }
-            isInTransaction = true
-            defer { isInTransaction = false }
-            do {
-                let result = try body()
-                try send(commits: true) { connection throws(DatabaseError) in try connection.run(script: "COMMIT") }
-                return result
-            } catch {
-                if (try? connection?.run(script: "ROLLBACK")) == nil { connection = nil }
-                throw error
-            }
+        return try retrying { try transactionOnce(body) }
+    }
+
+    /// Runs `body` once, reading the database as it was at one moment.
+    package func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
+        try execute(script: "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        return try transactionOnce(body)
+    }
+
+    private func transactionOnce<Result>(_ body: () throws -> Result) throws -> Result {
+        try send { connection throws(DatabaseError) in try connection.run(script: "START TRANSACTION") }
+        isInTransaction = true
+        defer { isInTransaction = false }
+        do {
+            let result = try body()
+            try send(commits: true) { connection throws(DatabaseError) in try connection.run(script: "COMMIT") }
+            return result
+        } catch {
+            if (try? connection?.run(script: "ROLLBACK")) == nil { connection = nil }
+            throw error
         }
     }
 

@@ -25,6 +25,11 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
         values += piece.values
     }
 
+    /// The name of a table or column, which cannot be bound and so is quoted.
+    package mutating func appendInterpolation(identifier name: String) {
+        text += "`" + name.unicodeScalars.map { $0 == "`" ? "``" : String($0) }.joined() + "`"
+    }
+
     /// Pieces joined by commas, as for the rows of an `INSERT`.
     package mutating func appendInterpolation(list pieces: [SQL]) {
         for (index, piece) in pieces.enumerated() {

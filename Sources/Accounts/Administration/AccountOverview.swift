@@ -16,7 +16,7 @@ package struct AccountOverview: Sendable {
             (SELECT GROUP_CONCAT(g.name ORDER BY g.name) FROM usergroup g WHERE g.user_id = u.id),
             (SELECT COUNT(*) FROM usercredential c WHERE c.user_id = u.id), u.creation_date,
             (SELECT MAX(c.last_used_at) FROM usercredential c WHERE c.user_id = u.id), u.username_key
-        FROM user u WHERE u.pending_until IS NULL
+        FROM user u IGNORE INDEX (pending_until) WHERE u.pending_until IS NULL
         """
 
     fileprivate init(_ row: inout Row) throws {

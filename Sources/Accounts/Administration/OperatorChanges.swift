@@ -75,9 +75,13 @@ extension Accounts {
     }
 
     func recordCommand(_ action: Event.Action, about id: UserID?, _ detail: String? = nil) throws {
+        try record([commandEvent(action, about: id, detail)])
+    }
+
+    func commandEvent(_ action: Event.Action, about id: UserID?, _ detail: String? = nil) -> Event {
         var event = Event(action, at: now, by: .command)
         (event.userID, event.detail) = (id, detail)
-        try record([event])
+        return event
     }
 
     func requireRoom(forGroups count: Int) throws(AdministrationError) {

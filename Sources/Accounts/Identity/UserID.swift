@@ -19,10 +19,14 @@ package struct UserID: Sendable, Hashable, CustomStringConvertible {
 
     /// A version 4 UUID.
     package static func random() -> UserID {
-        var bytes = SecureRandom.bytes(16)
-        (bytes[6], bytes[8]) = (bytes[6] & 0x0f | 0x40, bytes[8] & 0x3f | 0x80)
+        UserID(uuid: SecureRandom.bytes(16), version: 4)
+    }
+
+    init(uuid sixteenBytes: [UInt8], version: UInt8) {
+        var bytes = sixteenBytes
+        (bytes[6], bytes[8]) = (bytes[6] & 0x0f | version << 4, bytes[8] & 0x3f | 0x80)
         let groups = [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Hex.encode(Array(bytes[$0])) }
-        return UserID(stored: groups.joined(separator: "-"))
+        description = groups.joined(separator: "-")
     }
 
     /// Fifteen digits, for clients that parse the handle as an integer.

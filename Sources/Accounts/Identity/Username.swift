@@ -14,6 +14,12 @@ package struct Username: Sendable, Equatable {
         }
     }
 
+    /// A name from before these rules, less what they forbid. Its key stays the same. Nil if nothing is left.
+    init?(tidying stored: String) {
+        let kept = stored.unicodeScalars.compactMap { !$0.isInvisible ? $0 : $0.properties.isWhitespace ? " " : nil }
+        try? self.init(String(String.UnicodeScalarView(kept)))
+    }
+
     package var key: String { Self.key(of: text) }
 
     /// What two spellings of one name have in common. Like RFC 8265 it disregards case, width and how accents are

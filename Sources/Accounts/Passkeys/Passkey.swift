@@ -20,6 +20,10 @@ package struct Passkey: Sendable {
 
     package func started(_ session: Session) -> Bool { session.passkeyID == id }
 
+    static func transports(stored column: String?) -> [String] {
+        column.flatMap { try? JSON(parsing: Array($0.utf8)) }?.array?.compactMap(\.string) ?? []
+    }
+
     static func checkedName(_ typed: String) throws(Refusal) -> String {
         let name = try typed.trimmed.limited(to: Limits.passkeyNameLength, as: "name")
         guard !name.isEmpty else { throw .invalidArgument("name is empty.") }
@@ -48,8 +52,7 @@ extension Accounts {
             Passkey(
                 id: try row.next(), credentialID: try row.next(), name: try row.next(),
                 provider: try row.next(String?.self).flatMap(AAGUID.init).flatMap(providerName),
-                transports: try row.next(String?.self).flatMap { try? JSON(parsing: Array($0.utf8)) }?.array?
-                    .compactMap(\.string) ?? [],
+                transports: Passkey.transports(stored: try row.next()),
                 backedUp: try row.next(Bool?.self) ?? false, createdAt: try row.next(), lastUsedAt: try row.next())
         }
     }

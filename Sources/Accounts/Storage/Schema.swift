@@ -70,9 +70,13 @@ package struct Schema {
     }
 
     /// DDL is not transactional, so a file is recorded only once all of it has run, and all of it can run again.
-    package func migrate(willApply: (Migration) throws -> Void) throws {
+    /// Returns what was adopted, if the database held rows from before Latchkey.
+    @discardableResult
+    package func migrate(willApply: (Migration) throws -> Void) throws -> AdoptionPlan? {
+        let adoption = try adoptionPlan()
         for migration in try pending() {
             try willApply(migration)
+            if migration.version == Self.keysVersion { try rewriteOriginalRows() }
             try database.execute(
                 script: """
                     CREATE TABLE IF NOT EXISTS schemaversion (
@@ -87,5 +91,6 @@ package struct Schema {
                 """)
         }
         try ChallengeSeal.createKey(in: database)
+        return adoption
     }
 }

@@ -1,16 +1,56 @@
 import Accounts
+import EmbeddedFiles
 import Settings
 
 enum MigrateCommand: Command {
+    private static let printRole: Option = Option("print-role", help: "Only print the SQL that makes a read-only role")
+
     static let name: String = "migrate"
     static let summary: String = "Bring the database's schema up to date"
+    static let options: [Option] = [.dryRun, printRole]
+    static let details: String = """
+        A database that holds the original four tables is adopted with its accounts; stop the old server first.
+        Conflicts are listed before anything changes. An interrupted run is finished by running it again.
+        """
 
     static func run(_ arguments: Arguments) throws {
-        try migrate(settings: try arguments.settings())
+        guard !arguments.has(printRole) else {
+            return try Console.write(EmbeddedFiles.bytes("sql/read_only_role.sql") ?? [])
+        }
+        let settings = try arguments.settings()
+        guard !arguments.has(.dryRun) else { return try showPlan(for: Schema(settings.commandDatabase())) }
+        try migrate(settings: settings)
         try Console.print("The schema is at version \(Schema.currentVersion).")
     }
 
     static func migrate(settings: Settings) throws {
-        try Schema(settings.commandDatabase()).migrate { Console.note("Applying \($0.name)") }
+        let adopted = try Schema(settings.commandDatabase()).migrate { Console.note("Applying \($0.name)") }
+        if let adopted { try Console.print("Adopted the existing tables:\n" + adopted.summary) }
+    }
+
+    private static func showPlan(for schema: Schema) throws {
+        let (pending, adoption) = (try schema.pending(), try schema.adoptionPlan())
+        for migration in pending { try Console.print("Would apply \(migration.name)") }
+        if let adoption { try Console.print("Would adopt the existing tables:\n" + adoption.summary) }
+        try Console.print(
+            "The schema is at version \(try schema.version()) of \(Schema.currentVersion). Nothing was changed.")
+    }
+}
+
+extension Option {
+    static let dryRun: Option = Option("dry-run", help: "Say what would be done, and change nothing")
+}
+
+extension AdoptionPlan {
+    fileprivate var summary: String {
+        """
+          Accounts kept: \(accounts)
+          Passkeys kept: \(passkeys)
+          Credential ids re-encoded as base64url: \(reencodedIDs)
+          Keys trimmed of trailing bytes: \(trimmedKeys)
+          Usernames rid of invisible characters or outer spaces: \(tidiedNames)
+          Abandoned sign-ups removed, freeing their names: \(abandonedSignUps)
+          Stale challenges dropped: \(staleChallenges)
+        """
     }
 }
