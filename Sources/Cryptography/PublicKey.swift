@@ -34,6 +34,8 @@ package final class PublicKey: @unchecked Sendable {
     /// Whether the numbers make a sound key. This costs far more than a signature check.
     package var isSound: Bool {
         if case .edwards(let curve, let point) = material { return clearingErrors { curve.isSound(point) } }
+        // These curves have prime order, so the full check's costly multiplication by it could find nothing more.
+        if case .ellipticCurve = material { return withContext { EVP_PKEY_public_check_quick($0) == 1 } }
         return withContext { EVP_PKEY_public_check($0) == 1 }
     }
 
