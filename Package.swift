@@ -26,10 +26,14 @@ let package = Package(
         .target(name: "API", dependencies: ["Accounts", "FastCGI", "Settings"]),
 
         .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
-        .executableTarget(name: "latchkey", dependencies: ["API", "EmbeddedFiles", "Inspection", "Settings"]),
+        .target(name: "NginxSite", dependencies: ["EmbeddedFiles", "Settings"]),
+        .target(name: "LocalServers", dependencies: ["NginxSite"]),
+        .executableTarget(name: "latchkey", dependencies: ["API", "Inspection", "LocalServers"]),
 
         .target(name: "SoftwareAuthenticator", dependencies: ["PasskeyVerifier"], path: "Tests/SoftwareAuthenticator"),
         .target(name: "Fuzzing", dependencies: ["Posix", "SoftwareAuthenticator"], path: "Tests/Fuzzing"),
+        .target(name: "Harness", dependencies: ["LocalServers", "SoftwareAuthenticator"], path: "Tests/Harness"),
+        .testTarget(name: "ServerTests", dependencies: ["Harness"]),
         .testTarget(name: "WireFormatsTests", dependencies: ["WireFormats"]),
         .testTarget(name: "CryptographyTests", dependencies: ["SoftwareAuthenticator"]),
         .testTarget(name: "PasskeyVerifierTests", dependencies: ["Fuzzing", "Inspection", "SoftwareAuthenticator"]),

@@ -74,6 +74,42 @@ END
 BEGIN("nginx/pages/style.css")
 #embed "../../nginx/pages/style.css" suffix(,)
 END
+BEGIN("nginx/snippets/latchkey-gate.conf")
+#embed "../../nginx/snippets/latchkey-gate.conf" suffix(,)
+END
+BEGIN("nginx/templates/content-page.conf")
+#embed "../../nginx/templates/content-page.conf" suffix(,)
+END
+BEGIN("nginx/templates/fastcgi.conf")
+#embed "../../nginx/templates/fastcgi.conf" suffix(,)
+END
+BEGIN("nginx/templates/gate-server.conf")
+#embed "../../nginx/templates/gate-server.conf" suffix(,)
+END
+BEGIN("nginx/templates/http.conf")
+#embed "../../nginx/templates/http.conf" suffix(,)
+END
+BEGIN("nginx/templates/local.conf")
+#embed "../../nginx/templates/local.conf" suffix(,)
+END
+BEGIN("nginx/templates/metrics.conf")
+#embed "../../nginx/templates/metrics.conf" suffix(,)
+END
+BEGIN("nginx/templates/redirect.conf")
+#embed "../../nginx/templates/redirect.conf" suffix(,)
+END
+BEGIN("nginx/templates/server.conf")
+#embed "../../nginx/templates/server.conf" suffix(,)
+END
+BEGIN("nginx/templates/site.conf")
+#embed "../../nginx/templates/site.conf" suffix(,)
+END
+BEGIN("nginx/templates/tls.conf")
+#embed "../../nginx/templates/tls.conf" suffix(,)
+END
+BEGIN("nginx/templates/well-known.conf")
+#embed "../../nginx/templates/well-known.conf" suffix(,)
+END
 BEGIN("sql/001_original_tables.sql")
 #embed "../../sql/001_original_tables.sql" suffix(,)
 END

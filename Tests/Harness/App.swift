@@ -45,7 +45,11 @@ package final class App: Sendable {
     @discardableResult
     package func call(_ operation: String, _ body: JSON = [:], headers: [String: String] = [:]) throws -> HTTPResponse {
         var own = ["Accept": "application/json"]
-        if style == .browser { own["Origin"] = stack.origin } else { own["Authorization"] = token.map { "Bearer \($0)" } }
+        if style == .browser {
+            own["Origin"] = stack.origin
+        } else {
+            own["Authorization"] = token.map { "Bearer \($0)" }
+        }
         let answer = try http.post(
             "\(stack.settings.basePath)?operation=\(operation)", json: body, headers: own.merging(headers) { $1 })
         if let issued = answer.json["bearerToken"]?.string { token = issued }

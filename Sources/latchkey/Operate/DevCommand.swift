@@ -1,0 +1,73 @@
+import Glibc
+import LocalServers
+import Posix
+import Settings
+
+enum DevCommand: Command {
+    static let name: String = "dev"
+    static let summary: String = "Run a private MariaDB, nginx and the pool on this machine"
+    static let options: [Option] = [port, directory]
+    static let details: String = """
+        The site is http://localhost:PORT with every dialect on; LATCHKEY_* variables override that. DIR keeps the
+        data between runs. Other commands reach it with --config DIR/latchkey.env. Ctrl-C stops all three.
+        """
+
+    private static let port: Option = Option("port", value: "PORT", help: "The port on localhost (default 8080)")
+    private static let directory: Option = Option("dir", value: "DIR", help: "The data folder (default .latchkey)")
+
+    static func run(_ arguments: Arguments) throws {
+        let port = try arguments.number(port, in: 1...65_535) ?? 8080
+        let folder = try ServerFolder(arguments.value(directory) ?? ".latchkey")
+        let mariaDB = try LocalMariaDB(in: folder)
+        var defaults = LocalNginx.defaults(in: folder, port: port)
+        defaults[.database] = mariaDB.url(database: "latchkey")
+        let values = try SettingValues(
+            defaults: defaults, file: arguments.value(.config), environment: ChildProcess.inheritedEnvironment)
+        let settings = try Settings(values)
+        let nginx = try LocalNginx(in: folder, port: port, settings: settings)
+        let header = "# Rewritten each time latchkey dev starts.\n"
+        try Files.write(
+            Array((header + SettingsFile.text(values.texts)).utf8), to: folder.path + "/latchkey.env", mode: 0o600)
+
+        Console.note("\(mariaDB.isInstalled ? "Starting" : "Creating") the database in \(folder.realPath)")
+        var database = try mariaDB.start()
+        defer { database.stop() }
+        try MigrateCommand.migrate(settings: settings)
+
+        var signals = blockStopSignals()
+        Console.note("Starting the pool and nginx")
+        let pool = try Pool(settings: settings)
+        try pool.start()
+        defer { pool.stop() }
+        var web = try nginx.start()
+        defer { web.stop(with: SIGQUIT) }
+        try Console.print("Latchkey is ready at http://localhost:\(port)\(settings.basePath)")
+
+        var interval = timespec(tv_sec: 2, tv_nsec: 0)
+        while sigtimedwait(&signals, nil, &interval) < 0 {
+            revive(&database, named: "MariaDB") { try mariaDB.start() }
+            revive(&web, named: "nginx", start: nginx.start)
+        }
+        Console.note("Stopping")
+    }
+
+    /// Threads inherit the mask, so this comes before the pool starts any.
+    private static func blockStopSignals() -> sigset_t {
+        var signals = sigset_t()
+        sigemptyset(&signals)
+        for signal in [SIGINT, SIGTERM] { sigaddset(&signals, signal) }
+        pthread_sigmask(SIG_BLOCK, &signals, nil)
+        return signals
+    }
+
+    private static func revive(_ process: inout ChildProcess, named name: String, start: () throws -> ChildProcess) {
+        guard let status = process.status else { return }
+        Console.note("\(name) ended with status \(status). Starting it again.")
+        process.kill()
+        do {
+            process = try start()
+        } catch {
+            Console.note("\(error)")
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import Foundation
+import LocalServers
+import Posix
+import Synchronization
+
+/// A real MariaDB in a temporary folder. Tests share one; a test that stops or tunes it makes its own.
+package final class DatabaseServer: Sendable {
+    private static let sharedServer: Result<DatabaseServer, any Error> = Result {
+        let server = try DatabaseServer(options: ["--innodb-flush-log-at-trx-commit=2", "--innodb-file-per-table=0"])
+        atexit {
+            try? DatabaseServer.shared().kill()
+            try? DatabaseServer.shared().folder.remove()
+        }
+        return server
+    }
+
+    package let folder: TemporaryFolder
+    /// Its port on 127.0.0.1, if it was asked for one. Over TCP it admits only accounts that the test creates.
+    package let port: Int?
+    private let server: LocalMariaDB
+    private let options: [String]
+    private let process: Mutex<ChildProcess?> = Mutex(nil)
+    private let databaseCount: Atomic<Int> = Atomic(0)
+
+    package static func shared() throws -> DatabaseServer {
+        try sharedServer.get()
+    }
+
+    /// `options` go to mariadbd.
+    package init(port: Int? = nil, options: [String] = []) throws {
+        folder = try TemporaryFolder()
+        server = try LocalMariaDB(in: ServerFolder(folder.path))
+        self.port = port
+        self.options =
+            (port.map { ["--skip-networking=0", "--bind-address=127.0.0.1", "--port=\($0)"] } ?? []) + options
+        try start()
+    }
+
+    deinit { kill() }
+
+    package var socket: String { server.socket }
+    package var pid: pid_t? { process.withLock { $0?.pid } }
+
+    package func start() throws {
+        let started = try server.start(options: options)
+        process.withLock { $0 = started }
+    }
+
+    package func stop() { process.withLock { $0.take() }?.stop() }
+    package func kill() { process.withLock { $0.take() }?.kill() }
+    package func freeze() { process.withLock { $0?.send(SIGSTOP) } }
+    package func thaw() { process.withLock { $0?.send(SIGCONT) } }
+
+    /// A new, empty database.
+    package func makeDatabase() throws -> Database {
+        let name = "test_\(databaseCount.add(1, ordering: .relaxed).newValue)"
+        try sql("CREATE DATABASE \(name)")
+        return Database(server: self, name: name, url: server.url(database: name))
+    }
+
+    /// Runs statements through MariaDB's own client, and gives the rows of them all. NULL reads as "NULL".
+    @discardableResult
+    package func sql(_ statements: String, database: String? = nil, user: String? = nil) throws -> [[String]] {
+        let client = [
+            "mariadb", "--no-defaults", "--socket=\(socket)", "--user=\(user ?? server.user)", "--batch",
+            "--skip-column-names", "--binary-as-hex", "--default-character-set=utf8mb4",
+        ]
+        let output = try Programs.run(client + (database.map { [$0] } ?? []), input: statements, seconds: 1800)
+            .checked()
+        return output.utf8.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).dropLast().map {
+            row in
+            row.split(separator: UInt8(ascii: "\t"), omittingEmptySubsequences: false).map(Self.unescaped)
+        }
+    }
+
+    private static func unescaped(_ field: Substring.UTF8View) -> String {
+        let escapes: [UInt8: UInt8] = [UInt8(ascii: "n"): 10, UInt8(ascii: "t"): 9, UInt8(ascii: "0"): 0]
+        var (bytes, rest): ([UInt8], Substring.UTF8View) = ([], field)
+        while let byte = rest.popFirst() {
+            bytes.append(byte == UInt8(ascii: "\\") ? rest.popFirst().map { escapes[$0] ?? $0 } ?? byte : byte)
+        }
+        return String(decoding: bytes, as: UTF8.self)
+    }
+}
+
+/// One database of a `DatabaseServer`.
+package struct Database: Sendable {
+    package let server: DatabaseServer
+    package let name: String
+    /// The value for LATCHKEY_DATABASE.
+    package let url: String
+
+    @discardableResult
+    package func sql(_ statements: String) throws -> [[String]] {
+        try server.sql(statements, database: name)
+    }
+}
