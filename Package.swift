@@ -26,7 +26,7 @@ let package = Package(
         .target(name: "API", dependencies: ["Accounts", "FastCGI", "Settings"]),
 
         .target(name: "Settings", dependencies: ["FastCGI", "MariaDB", "Posix", "WireFormats"]),
-        .target(name: "NginxSite", dependencies: ["EmbeddedFiles", "Settings"]),
+        .target(name: "NginxSite", dependencies: ["API", "EmbeddedFiles", "Settings"]),
         .target(name: "LocalServers", dependencies: ["NginxSite"]),
         .executableTarget(name: "latchkey", dependencies: ["API", "Inspection", "LocalServers"]),
 
