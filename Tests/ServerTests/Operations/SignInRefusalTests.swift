@@ -148,7 +148,8 @@ import WireFormats
         #expect(try stack.count("event WHERE refusal = 'counter_regressed' AND NOT anonymous") == 3)
 
         let clones = try (0..<8).map { _ in try app.assertion(by: key) { $0.data.signCount = 7 } }
-        #expect(try simultaneously(8) { [app] in try app.call("login", clones[$0]).status }.count { $0 == 200 } == 1)
+        let statuses = try simultaneously(8) { [app] in try app.call("login", clones[$0]).status }
+        #expect(statuses.sorted() == [200] + Array(repeating: 401, count: 7))
     }
 
     @Test func aFailedSignInEndsNoSession() throws {
