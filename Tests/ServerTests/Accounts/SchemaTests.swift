@@ -1,0 +1,33 @@
+import EmbeddedFiles
+import Harness
+import Testing
+
+@Suite struct SchemaTests {
+    @Test func everyTableIsInnoDBWithAPrimaryKeyAndRealUniqueKeys() throws {
+        let stack = try Stack()
+        let tables = "information_schema.tables t WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'"
+        let indexes = "information_schema.statistics s WHERE s.table_schema = DATABASE()"
+        let sound = """
+            \(tables) AND engine = 'InnoDB' AND table_collation = 'utf8mb4_unicode_ci'
+            AND EXISTS (SELECT 1 FROM \(indexes) AND s.table_name = t.table_name AND index_name = 'PRIMARY')
+            """
+        #expect(try #require(try stack.count(tables)) > 4)
+        #expect(try stack.count(sound) == stack.count(tables))
+        #expect(try stack.count("\(indexes) AND (index_type <> 'BTREE' OR sub_part IS NOT NULL)") == 0)
+    }
+
+    @Test func everyMigrationCanRunAgainOnLiveData() throws {
+        let stack = try Stack()
+        let app = App(stack)
+        let passkey = try app.signUp("alice")
+        let (spent, open) = (try app.assertion(by: passkey), try app.assertion(by: passkey, username: "alice"))
+        try app.succeed("login", spent)
+        let migrations = EmbeddedFiles.paths(under: "sql/0")
+        try #require(migrations.count >= 4)
+        for path in migrations { try stack.sql(String(decoding: EmbeddedFiles.bytes(path) ?? [], as: UTF8.self)) }
+        try stack.latchkey("migrate").checked()
+        #expect(try app.userID() != nil)
+        #expect(try app.call("login", spent).verdict == "401 challenge_used")
+        #expect(try app.call("login", open).verdict == "200")
+    }
+}

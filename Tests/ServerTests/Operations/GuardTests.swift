@@ -1,0 +1,192 @@
+import Foundation
+import Harness
+import SoftwareAuthenticator
+import Testing
+import WireFormats
+
+@Suite struct GuardTests {
+    private static let protected: [String] = [
+        "readUser", "updateUser", "logout", "deleteUser", "verify", "confirm", "addPasskey", "listPasskeys",
+        "renamePasskey", "deletePasskey", "listSessions", "revokeSession", "createRecoveryCodes", "createLink",
+    ]
+
+    @Test func noProtectedOperationAnswersWithoutASession() throws {
+        let stack = try Stack()
+        let (owner, thief) = (App(stack), App(stack))
+        try owner.signUp()
+        let token = try #require(owner.token)
+        let cookie = try #require(owner.http.cookies["latchkey_session"])
+        let forged = Base64.url((Base64.decode(token) ?? []).prefix(16) + Array(repeating: 0, count: 32))
+        // A cookie session's token is no good alone, and neither secret can stand in for the other.
+        let attempts: [(token: String?, cookie: String?)] = [
+            (nil, nil), (token, nil), (cookie, nil), (token, token), (forged, forged), ("", ""),
+        ]
+        for attempt in attempts {
+            thief.token = attempt.token
+            thief.http.cookies["latchkey_session"] = attempt.cookie
+            for operation in Self.protected { #expect(try thief.call(operation).verdict == "401 not_signed_in") }
+        }
+        #expect(try owner.userID() != nil)
+    }
+
+    @Test func theCookieAloneServesOnlyVerifyAndPostsFromOurOrigin() throws {
+        let app = App(try Stack(), .browser)
+        try app.signUp()
+        let origin = ["Origin": app.stack.origin]
+        #expect(try app.call("readUser").status == 200)
+        #expect(try app.call("readUser", headers: ["Origin": ""]).status == 401)
+        #expect(try app.call("readUser", headers: ["Authorization": "Bearer wrong"]).status == 401)
+        #expect(try app.call("readUser", headers: ["Authorization": "Basic YTpi"]).status == 200)
+        for operation in ["read", "delete", "logout", "update&credo=x"] {
+            #expect(try app.http.get("/?operation=\(operation)", headers: origin).status == 401)
+        }
+        let elsewhere = ["Authorization": "Bearer another-apps", "Origin": "https://example.test"]
+        #expect(try app.http.get("/?operation=verify", headers: elsewhere).status == 200)
+    }
+
+    @Test func aTokenWorksOnlyWithItsOwnCookie() throws {
+        let stack = try Stack()
+        let (first, second) = (App(stack), App(stack))
+        try second.signIn(with: try first.signUp())
+        second.token = first.token
+        #expect(try second.userID() == nil)
+    }
+
+    @Test func refusesForeignOriginsAndGivesOursCORS() throws {
+        let app = App(try Stack([.origins: "http://localhost:{port},https://app.localhost"]))
+        try app.signUp()
+        for origin in ["https://example.test", "null", "https://app.localhost.example.test"] {
+            let answer = try app.call("updateUser", ["credo": "x"], headers: ["Origin": origin])
+            #expect(answer.verdict == "403 foreign_origin")
+            #expect(answer.header("Access-Control-Allow-Origin") == nil)
+            #expect(try app.http.send("OPTIONS", "/?operation=login", headers: ["Origin": origin]).status == 403)
+        }
+        let twice = ["Origin": "https://app.localhost", "origin": "https://example.test"]
+        #expect(try app.call("readUser", headers: twice).verdict == "403 foreign_origin")
+
+        let preflight = try app.http.send("OPTIONS", "/?operation=login", headers: ["Origin": "https://app.localhost"])
+        #expect(preflight.status == 204)
+        #expect(preflight.header("Access-Control-Allow-Headers")?.contains("Authorization") == true)
+        let answer = try app.call("readUser", headers: ["Origin": "https://app.localhost"])
+        #expect(answer.header("Access-Control-Allow-Origin") == "https://app.localhost")
+        #expect(answer.header("Access-Control-Allow-Credentials") == "true")
+        #expect(answer.json["credo"]?.string == "")
+    }
+
+    @Test func cookiesAreHostOnlyAndSecureOnHTTPS() throws {
+        let app = App(
+            try Stack([.rpID: "example.test", .origins: "https://example.test", .cookieDomain: "example.test"]))
+        let cookies = try app.call("createUser", try app.draft().registration.signed().json).headers(
+            named: "Set-Cookie")
+        #expect(
+            cookies.map { $0.prefix { $0 != "=" } } == [
+                "__Host-latchkey_session", "__Secure-latchkey_gate", "__Host-latchkey_recent",
+            ])
+        for cookie in cookies {
+            #expect(["; Path=/;", "; HttpOnly", "; SameSite=Lax", "; Secure"].allSatisfy(cookie.contains))
+            #expect(cookie.contains("Domain=example.test") == cookie.hasPrefix("__Secure-"))
+        }
+    }
+
+    @Test func theGateCookieIsGoodForVerifyAndNothingElse() throws {
+        let stack = try Stack([.cookieDomain: "localhost"])
+        let (owner, subdomain) = (App(stack, .browser), App(stack, .browser))
+        try owner.signUp()
+        let gate = try #require(owner.http.cookies["latchkey_gate"])
+        subdomain.http.cookies = ["latchkey_gate": gate, "latchkey_session": gate]
+        for operation in Self.protected {
+            #expect(try subdomain.call(operation).status == (operation == "verify" ? 200 : 401))
+        }
+        try owner.succeed("logout")
+        #expect(try subdomain.call("verify").status == 401)
+        #expect(owner.http.cookies.keys.sorted() == ["latchkey_client", "latchkey_recent"])
+    }
+
+    @Test func sessionsEndWhenOldOrIdleAndUseKeepsThemAlive() throws {
+        let stack = try Stack([.sessionSeconds: "7200", .sessionIdleSeconds: "3600"])
+        let app = App(stack)
+        let passkey = try app.signUp()
+        let age = { (column: String, minutes: Int) in
+            try stack.sql("UPDATE usersession SET \(column) = \(column) - INTERVAL \(minutes) MINUTE")
+        }
+        for _ in 0..<2 {
+            _ = try age("last_seen_at", 59)
+            #expect(try app.userID() != nil)
+        }
+        for (column, minutes) in [("last_seen_at", 61), ("created_at", 121)] {
+            try app.signIn(with: passkey)
+            _ = try age(column, minutes)
+            #expect(try app.userID() == nil)
+        }
+    }
+
+    @Test func verifyJudgesGroupAndAge() throws {
+        let app = App(try Stack())
+        try app.signUp("Zoë, x")
+        try app.stack.sql("INSERT INTO usergroup SELECT id, 'staff' FROM user UNION SELECT id, 'ops' FROM user")
+        let answer = try app.call("verify&group=staff&maxAge=600")
+        #expect(answer.json == (try app.succeed("readUser")))
+        #expect(answer.header("Latchkey-User-Id") == (try app.userID()))
+        #expect(answer.header("Latchkey-Username") == "Zo%C3%AB%2C%20x")
+        #expect(answer.header("Latchkey-Groups") == "ops,staff")
+        for group in ["", "Staff", "staf", "ops,staff"] {
+            #expect(try app.call("verify", ["group": group]).verdict == "403 not_in_group")
+        }
+        #expect(try app.stack.count("event WHERE refusal = 'not_in_group'") == 1)
+        try app.stack.sql("UPDATE usersession SET checked_at = checked_at - INTERVAL 601 SECOND")
+        #expect(try app.call("verify", ["maxAge": 600]).verdict == "401 fresh_check_required")
+        #expect(try app.call("verify&maxAge=soon").verdict == "400 invalid_argument")
+    }
+
+    @Test func returnsOnlyToOurOwnHosts() throws {
+        let app = App(
+            try Stack([.rpID: "example.test", .origins: "https://id.example.test", .cookieDomain: "example.test"]))
+        let allowed = [
+            "https://id.example.test/a?b=//c": "https://id.example.test/a?b=//c", "/a": "https://id.example.test/a",
+            "https://WIKI.example.test:8443?x": "https://wiki.example.test:8443/?x",
+        ]
+        for (url, expected) in allowed {
+            #expect(try app.succeed("checkReturn", ["url": url])["url"]?.string == expected)
+        }
+        for url in [
+            "https://evilexample.test/", "https://example.test.evil.test/", "https://example.test@evil.test/",
+            "https://evil.test\\@example.test/", "https://evil.test\\.example.test/", "https://evil.test#.example.test",
+            "//evil.test", "/\\evil.test", "/\t/evil.test", "http://id.example.test/",
+            "javascript:alert(1)//example.test", "",
+        ] {
+            #expect(try app.call("checkReturn", ["url": url]).verdict == "400 foreign_return", "\(url)")
+        }
+    }
+
+    @Test func secretsAreNeitherStoredNorLogged() throws {
+        let stack = try Stack([.log: "requests", .cookieDomain: "localhost"], accessLog: true)
+        let app = App(stack)
+        try app.signUp()
+        let codes = try app.succeed("createRecoveryCodes")["codes"]?.array?.compactMap(\.string) ?? []
+        let link = try #require(try app.succeed("createLink")["url"]?.string?.split(separator: "=").last)
+        let answer = try app.call("update&credo=private-words")
+        let sessionSecrets = [app.token, app.http.cookies["latchkey_session"], app.http.cookies["latchkey_gate"]]
+            .compactMap(\.self)
+        let secrets = sessionSecrets + [String(link)] + codes + codes.map { $0.replacing("-", with: "") }
+        try #require(secrets.count == 24)
+
+        let stored = try stack.sql(
+            """
+            SELECT HEX(token_hash), HEX(cookie_hash), HEX(gate_hash) FROM usersession;
+            SELECT HEX(secret_hash) FROM usergrant; SELECT * FROM event
+            """
+        ).joined().joined(separator: " ")
+        let logs = stack.poolLog + stack.accessLog + stack.nginxLog
+        for secret in secrets {
+            #expect(!stored.contains(secret) && !logs.contains(secret))
+            if let bytes = Base64.decode(secret) {
+                #expect(!stored.contains(Hex.encode(bytes.suffix(12)).uppercased()))
+            }
+        }
+        #expect(!logs.contains("private-words"))
+        let lines = try stack.poolLog.split(separator: "\n").map { try JSON(parsing: Array($0.utf8)) }
+        #expect(
+            lines.first { $0["request_id"]?.string == answer.header("X-Request-Id") }?["operation"]?.string
+                == "updateUser")
+    }
+}
