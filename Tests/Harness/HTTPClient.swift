@@ -10,14 +10,17 @@ import WireFormats
 package final class HTTPClient: Sendable {
     private let connect: @Sendable () throws -> StreamSocket
     private let host: String
+    private let awaitsClose: Bool
     private let owner: (any Sendable)?
     private let jar: Mutex<[String: String]> = Mutex([:])
 
     /// `source` is the loopback address to come from. `owner` is kept alive as long as the client.
+    /// `awaitsClose` is false for a server that ignores `Connection: close`, as chromedriver does.
     package init(
         port: Int, host: String? = nil, address: String = "127.0.0.1", from source: String? = nil,
-        keeping owner: (any Sendable)? = nil
+        keeping owner: (any Sendable)? = nil, awaitsClose: Bool = true
     ) {
+        self.awaitsClose = awaitsClose
         connect = { try StreamSocket(host: address, port: port, from: source, timeout: 60) }
         self.host = host ?? "localhost:\(port)"
         self.owner = owner
@@ -26,6 +29,7 @@ package final class HTTPClient: Sendable {
     package init(socket: String, keeping owner: (any Sendable)? = nil) {
         connect = { try StreamSocket(path: socket, timeout: 60) }
         host = "localhost"
+        awaitsClose = true
         self.owner = owner
     }
 
@@ -61,7 +65,7 @@ package final class HTTPClient: Sendable {
         // A server may answer and hang up before it has read a request that it refuses.
         try? socket.send(request)
         var bytes = try socket.receive()
-        while let more = try? socket.receive(), !more.isEmpty { bytes += more }
+        while awaitsClose || !Self.isWhole(bytes), let more = try? socket.receive(), !more.isEmpty { bytes += more }
         let response = try HTTPResponse(parsing: bytes)
         for line in response.headers(named: "Set-Cookie") {
             let pair = line.prefix { $0 != ";" }.split(separator: "=", maxSplits: 1).map(String.init)
@@ -69,5 +73,10 @@ package final class HTTPClient: Sendable {
             jar.withLock { $0[name] = line.lowercased().contains("max-age=0") ? nil : pair.dropFirst().first }
         }
         return response
+    }
+
+    private static func isWhole(_ bytes: [UInt8]) -> Bool {
+        guard let response = try? HTTPResponse(parsing: bytes) else { return false }
+        return response.header("Content-Length") == "\(response.body.count)"
     }
 }
