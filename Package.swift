@@ -33,6 +33,8 @@ let package = Package(
         .target(name: "SoftwareAuthenticator", dependencies: ["PasskeyVerifier"], path: "Tests/SoftwareAuthenticator"),
         .target(name: "Fuzzing", dependencies: ["Posix", "SoftwareAuthenticator"], path: "Tests/Fuzzing"),
         .target(name: "Harness", dependencies: ["LocalServers", "SoftwareAuthenticator"], path: "Tests/Harness"),
+        .target(name: "Browser", dependencies: ["Harness"], path: "Tests/Browser"),
+        .testTarget(name: "BrowserTests", dependencies: ["Browser"]),
         .testTarget(name: "ServerTests", dependencies: ["Harness"]),
         .testTarget(name: "WireFormatsTests", dependencies: ["WireFormats"]),
         .testTarget(name: "CryptographyTests", dependencies: ["SoftwareAuthenticator"]),

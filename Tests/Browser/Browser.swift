@@ -1,0 +1,120 @@
+import Harness
+import Posix
+import WireFormats
+
+/// A headless Chromium with a new profile, driven the way a person would: by the words on the page.
+package final class Browser: Sendable {
+    /// Tests may run as root in a container, where Chromium's sandbox cannot start. They open only their own pages.
+    private static let standardArguments: [String] = [
+        "--headless", "--no-sandbox", "--no-proxy-server", "--disable-gpu", "--disable-dev-shm-usage",
+        "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
+        "--window-size=1200,900",
+    ]
+    private static let patienceSeconds: Double = 30
+    /// Finds what is visible, within the open dialog if there is one.
+    private static let prelude: String = """
+        const scope = document.querySelector("dialog[open]") ?? document;
+        const visible = (selector) => [...scope.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+        """
+
+    let driver: WebDriver
+
+    /// - Parameters:
+    ///   - arguments: For Chromium, such as `--host-resolver-rules=MAP example.test 127.0.0.1`.
+    ///   - authority: The path of a PEM certificate to trust as a root, in this browser alone.
+    package init(arguments: [String] = [], trusting authority: String? = nil) throws {
+        driver = try WebDriver(arguments: Self.standardArguments + arguments, trusting: authority)
+    }
+
+    package func open(_ url: String) throws {
+        try driver.send("POST", "/url", ["url": url])
+    }
+
+    package func reload() throws {
+        try driver.send("POST", "/refresh", [:])
+    }
+
+    package func url() throws -> String {
+        try driver.send("GET", "/url").string ?? ""
+    }
+
+    /// Runs the body of a function in the page, and gives what it returns, after awaiting it.
+    @discardableResult
+    package func run(_ script: String, _ arguments: String...) throws -> JSON {
+        try driver.send("POST", "/execute/sync", ["script": Self.prelude + script, "args": arguments])
+    }
+
+    /// Runs a script ahead of each later page's own, as an extension would.
+    package func inject(_ script: String) throws {
+        try driver.devTools("Page.addScriptToEvaluateOnNewDocument", ["source": script])
+    }
+
+    /// The page's visible text, with each run of white space as one space.
+    package func text() throws -> String {
+        try run(#"return document.body.innerText.replace(/\s+/g, " ")"#).string ?? ""
+    }
+
+    /// The text of each visible element that matches.
+    package func texts(_ selector: String) throws -> [String] {
+        try run("return visible(arguments[0]).map((each) => each.innerText)", selector).array?.compactMap(\.string)
+            ?? []
+    }
+
+    /// Clicks the button or link with exactly this text, once it is there and no other is busy.
+    package func press(_ label: String) throws {
+        let script = """
+            if (scope.querySelector("[aria-disabled]")) return null;
+            return visible("button, a").find((each) => each.textContent.trim() === arguments[0]);
+            """
+        try driver.send("POST", element(label, by: script) + "/click", [:])
+    }
+
+    /// Types over whatever is in the field with this label.
+    package func type(_ keys: String, into label: String) throws {
+        let script = #"return visible("label").find((each) => each.textContent === arguments[0])?.control"#
+        try driver.send("POST", element(label, by: script) + "/value", ["text": Keys.selectAll + keys])
+    }
+
+    /// Types wherever the focus is.
+    package func type(_ keys: String) throws {
+        let focused = try element("the focus", by: "return document.activeElement")
+        try driver.send("POST", focused + "/value", ["text": keys])
+    }
+
+    package func wait(for words: String) throws {
+        try wait("the words “\(words)”") { try text().contains(words) }
+    }
+
+    /// Throws if the condition does not come true. It may itself throw while a page is loading.
+    package func wait(_ what: String, until condition: () throws -> Bool) throws {
+        if waitUntil(seconds: Self.patienceSeconds, { (try? condition()) == true }) { return }
+        throw HarnessError("Waited in vain for \(what) at \(try url()), which says: \(try text()) \(try problems())")
+    }
+
+    /// The console's warnings and errors since the last call: exceptions, policy violations and files that failed
+    /// to load. Chromium also logs each refusal by the API, which is no fault of a page's.
+    package func problems() throws -> [String] {
+        let entries = try driver.send("POST", "/se/log", ["type": "browser"]).array ?? []
+        return entries.compactMap { entry in
+            let message = entry["message"]?.string ?? ""
+            return entry["source"]?.string == "network" && message.contains("?operation=") ? nil : message
+        }
+    }
+
+    private func element(_ label: String, by script: String) throws -> String {
+        var id: String?
+        try wait("“\(label)”") {
+            id = try run(script, label).members?.first?.value.string
+            return id != nil
+        }
+        return "/element/\(id ?? "")"
+    }
+}
+
+/// WebDriver's spellings of keys that are not characters.
+package enum Keys {
+    package static let enter: String = "\u{E007}"
+    package static let escape: String = "\u{E00C}"
+    package static let tab: String = "\u{E004}"
+    static let selectAll: String = "\u{E009}a\u{E000}"
+}
