@@ -3,7 +3,7 @@ import Glibc
 
 /// One worker's libfcgi request state: reads a request from a connection that is ready, and writes the answer.
 ///
-/// libfcgi would keep a thread on each open connection. Handing it one readable descriptor at a time instead uses
+/// libfcgi would keep a thread on each open connection. Handing it one whole request at a time instead uses
 /// fields that its header calls private; the pool's tests pin that behaviour.
 final class Exchange {
     /// Must be read before any thread starts. libfcgi takes over SIGTERM and SIGUSR1, so they are given back.
@@ -16,27 +16,58 @@ final class Exchange {
 
     /// On the heap, because its streams point back at it.
     private let state: UnsafeMutablePointer<FCGX_Request> = .allocate(capacity: 1)
+    private let buffer: UnsafeMutableRawBufferPointer = .allocate(byteCount: 64 * 1024, alignment: 1)
 
-    deinit { state.deallocate() }
+    deinit {
+        state.deallocate()
+        buffer.deallocate()
+    }
 
-    /// Returns whether the connection is still open, for another request.
-    func serve(_ descriptor: Int32, _ respond: (Request) -> Response) -> Bool {
+    /// Answers the request if all of it has come. Returns whether the connection is still open.
+    func serve(_ descriptor: Int32, after partial: inout PartialRequest, _ respond: (Request) -> Response) -> Bool {
+        if partial.isEmpty, wholeRequestWaits(on: descriptor) {
+            guard let request = read(from: descriptor) else { return false }
+            return write(respond(request), to: descriptor)
+        }
+        let progress = partial.read(from: descriptor, through: buffer)
+        guard progress != .unfinished else { return true }
+        guard progress == .whole, let file = partial.makeFile(), let request = read(from: file) else {
+            close(descriptor)
+            return false
+        }
+        close(file)
+        partial = PartialRequest()
+        return write(respond(request), to: descriptor)
+    }
+
+    private func wholeRequestWaits(on descriptor: Int32) -> Bool {
+        let count = recv(descriptor, buffer.baseAddress, buffer.count, Int32(MSG_PEEK | MSG_DONTWAIT))
+        return Record.findsWholeRequest(in: UnsafeRawBufferPointer(rebasing: buffer[..<max(count, 0)]))
+    }
+
+    /// If there is no request to be read, libfcgi has closed the descriptor.
+    private func read(from descriptor: Int32) -> Request? {
         // With no listening socket, a peer that hung up ends the call instead of starting an accept.
         FCGX_InitRequest(state, -1, 0)
         state.pointee.ipcFd = descriptor
         state.pointee.keepConnection = 1
         // Otherwise closing would wait up to two seconds for the peer.
         FCGX_Detach(state)
-        guard FCGX_Accept_r(state) == 0 else { return false }
+        guard FCGX_Accept_r(state) == 0 else { return nil }
 
         let body = readBody()
         guard FCGX_GetError(state.pointee.in) == 0 else {
             FCGX_Free(state, 1)
-            return false
+            return nil
         }
-        if FCGX_HasSeenEOF(state.pointee.in) == 0 { state.pointee.keepConnection = 0 }
         let query = FCGX_GetParam("QUERY_STRING", state.pointee.envp).map { Array(bytes(of: $0)) } ?? []
-        respond(Request(parameters: readParameters(), query: query, body: body)).bytes.withUnsafeBytes { output in
+        return Request(parameters: readParameters(), query: query, body: body)
+    }
+
+    /// Returns whether the connection is still open.
+    private func write(_ response: Response, to descriptor: Int32) -> Bool {
+        state.pointee.ipcFd = descriptor
+        response.bytes.withUnsafeBytes { output in
             let text = output.baseAddress?.assumingMemoryBound(to: CChar.self)
             FCGX_PutStr(text, Int32(clamping: output.count), state.pointee.out)
         }
@@ -63,20 +94,14 @@ final class Exchange {
         return parameters
     }
 
-    /// Nil for a body over the limit. A moderate excess is read and dropped, so that the peer gets the refusal
-    /// instead of a broken pipe.
+    /// Nil for a body over the limit.
     private func readBody() -> [UInt8]? {
-        var (body, size): ([UInt8], Int) = ([], 0)
-        withUnsafeTemporaryAllocation(of: CChar.self, capacity: 1024) { chunk in
-            while size <= Request.maximumBodySize * 8 {
-                let count = Int(FCGX_GetStr(chunk.baseAddress, Int32(chunk.count), state.pointee.in))
-                size += count
-                if size <= Request.maximumBodySize {
-                    body += UnsafeRawBufferPointer(start: chunk.baseAddress, count: count)
-                }
-                if count < chunk.count { break }
-            }
+        var body: [UInt8] = []
+        let text = buffer.baseAddress?.assumingMemoryBound(to: CChar.self)
+        while true {
+            let count = Int(FCGX_GetStr(text, Int32(buffer.count), state.pointee.in))
+            body += UnsafeRawBufferPointer(rebasing: buffer[..<count])
+            if count < buffer.count { return body.count <= Request.maximumBodySize ? body : nil }
         }
-        return size <= Request.maximumBodySize ? body : nil
     }
 }

@@ -35,8 +35,11 @@ package struct Listener: Sendable {
     }
 
     /// Turns new clients away, while those already waiting can still be accepted.
-    func unlinkPath() {
-        if let path { unlink(path) }
+    /// Only a Unix socket of our own can do that.
+    func turnClientsAway() {
+        guard let path else { return }
+        unlink(path)
+        shutdown(descriptor, Int32(SHUT_RD))
     }
 
     /// Whoever can connect can forge any parameter, so only the owner and the folder's group may.

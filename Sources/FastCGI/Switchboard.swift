@@ -7,14 +7,44 @@ import Synchronization
 final class Switchboard: Sendable {
     /// Past this many, the connection that has been idle longest is closed.
     static let connectionLimit: Int = 4096
-    /// How long a peer may stall in the middle of a request or an answer.
-    private static let stallLimit: timeval = timeval(tv_sec: 2, tv_usec: 0)
+    /// The most that half-sent requests may hold between them. One that would exceed it is closed.
+    static let partialMemoryLimit: Int = 32 << 20
+    /// How long a peer may leave an answer unread, or a request half-sent while that memory is running short.
+    private static let stallSeconds: Int = 2
 
-    struct Connections {
-        /// Each idle connection, and since when. A descriptor leaves this table before anything can close it.
-        var parked: [Int32: ContinuousClock.Instant] = [:]
+    private struct Parked {
+        var since: ContinuousClock.Instant = .now
+        let partial: PartialRequest
+    }
+
+    private struct Connections {
+        /// A descriptor leaves this table before anything can close it.
+        var parked: [Int32: Parked] = [:]
+        var partialMemory: Int = 0
         /// How many are in a worker's hands.
         var busy: Int = 0
+
+        /// False if there is no room for what it has sent.
+        mutating func park(_ descriptor: Int32, with partial: PartialRequest) -> Bool {
+            if !partial.isEmpty, partialMemory > partialMemoryLimit / 2 {
+                hangUp { !$0.partial.isEmpty && ContinuousClock.now - $0.since >= .seconds(stallSeconds) }
+            }
+            guard partialMemory + partial.memory <= partialMemoryLimit else { return false }
+            partialMemory += partial.memory
+            parked[descriptor] = Parked(partial: partial)
+            return true
+        }
+
+        mutating func take(_ descriptor: Int32) -> PartialRequest {
+            let partial = parked.removeValue(forKey: descriptor)?.partial ?? PartialRequest()
+            partialMemory -= partial.memory
+            return partial
+        }
+
+        /// Ends reading. A worker then wakes, answers any request that had all come, and closes.
+        func hangUp(where isChosen: (Parked) -> Bool) {
+            for (descriptor, connection) in parked where isChosen(connection) { shutdown(descriptor, Int32(SHUT_RD)) }
+        }
     }
 
     let isTCP: Bool
@@ -41,7 +71,7 @@ final class Switchboard: Sendable {
 
     /// Hands each connection that has something to read to `serve`, which says whether it is still open. Several
     /// threads run this at once, until `releaseWorkers`.
-    func run(_ serve: (Int32) -> Bool) {
+    func run(_ serve: (Int32, inout PartialRequest) -> Bool) {
         while true {
             var event = epoll_event()
             guard epoll_wait(poller, &event, 1, -1) == 1 else { continue }
@@ -51,17 +81,19 @@ final class Switchboard: Sendable {
             case listener.descriptor:
                 isListening.withLock { if $0 { acceptWaiting() } }
             case let descriptor:
-                connections.withLock { ($0.parked[descriptor], $0.busy) = (nil, $0.busy + 1) }
-                if serve(descriptor) { park(descriptor, EPOLL_CTL_MOD) }
+                var partial = connections.withLock { connections in
+                    connections.busy += 1
+                    return connections.take(descriptor)
+                }
+                if serve(descriptor, &partial) { park(descriptor, with: partial, EPOLL_CTL_MOD) }
                 connections.withLock { $0.busy -= 1 }
             }
         }
     }
 
-    private func park(_ descriptor: Int32, _ operation: Int32) {
-        connections.withLock { $0.parked[descriptor] = .now }
-        guard watch(descriptor, operation) < 0 else { return }
-        connections.withLock { $0.parked[descriptor] = nil }
+    private func park(_ descriptor: Int32, with partial: PartialRequest, _ operation: Int32) {
+        if connections.withLock({ $0.park(descriptor, with: partial) }), watch(descriptor, operation) == 0 { return }
+        _ = connections.withLock { $0.take(descriptor) }
         close(descriptor)
     }
 
@@ -69,20 +101,15 @@ final class Switchboard: Sendable {
     func stopListening() {
         isListening.withLock { isListening in
             isListening = false
-            listener.unlinkPath()
+            listener.turnClientsAway()
             if !listener.isInherited { acceptWaiting() }
             epoll_ctl(poller, EPOLL_CTL_DEL, listener.descriptor, nil)
             close(listener.descriptor)
         }
     }
 
-    /// Ends reading on idle connections. A worker then wakes, answers anything that had already come, and closes.
     func hangUp(idleFor duration: Duration) {
-        connections.withLock { connections in
-            for (descriptor, since) in connections.parked where ContinuousClock.now - since >= duration {
-                shutdown(descriptor, Int32(SHUT_RD))
-            }
-        }
+        connections.withLock { $0.hangUp { ContinuousClock.now - $0.since >= duration } }
     }
 
     func releaseWorkers() {
@@ -108,17 +135,18 @@ final class Switchboard: Sendable {
                 return
             }
             if counts.idle >= Self.connectionLimit { hangUpLongestIdle() }
-            setOption(SO_RCVTIMEO, level: SOL_SOCKET, to: Self.stallLimit, on: descriptor)
-            setOption(SO_SNDTIMEO, level: SOL_SOCKET, to: Self.stallLimit, on: descriptor)
+            for option in [SO_RCVTIMEO, SO_SNDTIMEO] {
+                setOption(option, level: SOL_SOCKET, to: timeval(tv_sec: Self.stallSeconds, tv_usec: 0), on: descriptor)
+            }
             if isTCP { setOption(TCP_NODELAY, level: Int32(IPPROTO_TCP), to: Int32(1), on: descriptor) }
-            park(descriptor, EPOLL_CTL_ADD)
+            park(descriptor, with: PartialRequest(), EPOLL_CTL_ADD)
         }
     }
 
     private func hangUpLongestIdle() {
         connections.withLock { connections in
-            guard let descriptor = connections.parked.min(by: { $0.value < $1.value })?.key else { return }
-            connections.parked[descriptor] = .now
+            guard let descriptor = connections.parked.min(by: { $0.value.since < $1.value.since })?.key else { return }
+            connections.parked[descriptor]?.since = .now
             shutdown(descriptor, Int32(SHUT_RD))
         }
     }

@@ -47,9 +47,9 @@ package final class WorkerPool: Sendable {
 
     private func work(_ handler: Handler) {
         let exchange = Exchange()
-        switchboard.run { descriptor in
+        switchboard.run { descriptor, partial in
             let waitedInSocket = switchboard.isTCP ? Self.timeSinceLastData(on: descriptor) : nil
-            return exchange.serve(descriptor) { request in
+            return exchange.serve(descriptor, after: &partial) { request in
                 var request = request
                 // Time spent waiting for this process to start is no sign of overload.
                 request.waited = min(waitedInSocket ?? Self.timeSincePassedOn(request), .now - created)
