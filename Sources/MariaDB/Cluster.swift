@@ -12,55 +12,81 @@ package final class Cluster: Sendable {
         var outage: DatabaseError?
         var nextProbe: ContinuousClock.Instant = .now
         var isProbing: Bool = false
+        var failureCount: Int = 0
     }
 
     package let address: DatabaseAddress
     private let state: Mutex<State> = Mutex(State())
-    private let failures: Atomic<Int> = Atomic(0)
+    /// Changed only under the lock, and read without it before every statement.
+    private let currentEra: Atomic<Int> = Atomic(0)
 
     package init(_ address: DatabaseAddress) { self.address = address }
 
     /// Whether the last attempt to reach the database worked.
     package var isUp: Bool { state.withLock { $0.outage == nil } }
 
-    /// How often a host has been given up on. A connection made before the latest time is not to be trusted.
-    package var failureCount: Int { failures.load(ordering: .relaxed) }
+    /// The position, in the address, of the host that connections go to.
+    package var hostIndex: Int { state.withLock { $0.host } }
 
-    func connect(patience: Patience) throws(DatabaseError) -> Connection {
-        let first = try admit()
+    /// How often a host that had been answering was given up on.
+    package var failureCount: Int { state.withLock { $0.failureCount } }
+
+    /// Rises whenever a host is given up on. Connections of the current era all lead to the current host, and older
+    /// ones are to be replaced. What an older one reports is old news.
+    var era: Int { currentEra.load(ordering: .relaxed) }
+
+    func connect(patience: Patience) throws(DatabaseError) -> (connection: Connection, era: Int) {
+        let attempt = try admit()
+        defer { if attempt.isProbe { state.withLock { $0.isProbing = false } } }
         var failure = DatabaseError(kind: .misconfigured, message: "The database address names no host")
-        for index in address.hosts.indices.map({ (first + $0) % address.hosts.count }) {
+        for index in address.hosts.indices.map({ (attempt.host + $0) % address.hosts.count }) {
             do {
                 let connection = try Connection(to: address.hosts[index], of: address, patience: patience)
-                state.withLock { $0 = State(host: index) }
-                return connection
+                return (connection, reached(index, during: attempt.era))
             } catch {
                 failure = error.isOutage ? error : DatabaseError(kind: .unreachable, message: error.message)
             }
         }
-        let nextProbe = ContinuousClock.now + Self.pauseBetweenProbes
-        state.withLock { $0 = State(host: first, outage: failure, nextProbe: nextProbe) }
+        // Connections that are open stay in use: a server that is full, or has a new password, still serves them.
+        state.withLock { state in
+            guard attempt.era == era else { return }
+            if state.outage == nil { state.failureCount += 1 }
+            (state.outage, state.nextProbe) = (failure, .now + Self.pauseBetweenProbes)
+        }
         throw failure
     }
 
-    /// Gives up on the current host, unless another thread has done so since `failureCount` was read.
-    func hostStoppedAnswering(_ error: DatabaseError, failureCount: Int) {
+    func hostStoppedAnswering(_ error: DatabaseError, during era: Int) {
         state.withLock { state in
-            let (isFirst, _) = failures.compareExchange(
-                expected: failureCount, desired: failureCount + 1, ordering: .relaxed)
-            guard isFirst else { return }
-            state.host = (state.host + 1) % address.hosts.count
+            guard era == self.era else { return }
+            move(&state, to: (state.host + 1) % address.hosts.count)
             if address.hosts.count == 1 { state.outage = error }
         }
     }
 
-    /// The host to try first.
-    private func admit() throws(DatabaseError) -> Int {
+    /// Returns the era that the new connection belongs to.
+    private func reached(_ host: Int, during era: Int) -> Int {
+        state.withLock { state in
+            guard era == self.era else { return host == state.host && state.outage == nil ? self.era : era }
+            if host != state.host { move(&state, to: host) }
+            state.outage = nil
+            return self.era
+        }
+    }
+
+    private func move(_ state: inout State, to host: Int) {
+        if state.outage == nil { state.failureCount += 1 }
+        state.host = host
+        currentEra.add(1, ordering: .relaxed)
+    }
+
+    /// The host to try first, unless the caller is to be refused at once.
+    private func admit() throws(DatabaseError) -> (host: Int, era: Int, isProbe: Bool) {
         try state.withLock { state throws(DatabaseError) in
-            guard let outage = state.outage else { return state.host }
+            guard let outage = state.outage else { return (state.host, era, false) }
             guard !state.isProbing, state.nextProbe <= .now else { throw outage }
             state.isProbing = true
-            return state.host
+            return (state.host, era, true)
         }
     }
 }

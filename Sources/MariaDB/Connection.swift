@@ -71,7 +71,7 @@ final class Connection {
         let galera = try run("SHOW GLOBAL VARIABLES LIKE 'wsrep_on'").rows.first?.values.last
         guard galera == .text("ON") else { return }
         // Every statement first waits for what other nodes have committed, so revocation holds on all of them.
-        try run(script: "SET wsrep_sync_wait = 7")
+        try run(script: "SET wsrep_sync_wait = 7, wsrep_dirty_reads = OFF")
         // A node that is cut off or still joining accepts connections, and then refuses the first real query.
         try run(script: "START TRANSACTION")
         try run(script: "COMMIT")

@@ -7,8 +7,10 @@ package final class Database {
     package let cluster: Cluster
     private let patience: Patience
     private var connection: Connection?
-    private var failureCountAtConnect: Int = 0
+    private var era: Int = 0
     private var isInTransaction: Bool = false
+    /// What ended the open transaction early. Statements after it would run outside it, and without its locks.
+    private var interruption: DatabaseError?
 
     package init(_ cluster: Cluster, patience: Patience) {
         self.cluster = cluster
@@ -67,7 +69,7 @@ package final class Database {
     private func transactionOnce<Result>(_ body: () throws -> Result) throws -> Result {
         try send { connection throws(DatabaseError) in try connection.run(script: "START TRANSACTION") }
         isInTransaction = true
-        defer { isInTransaction = false }
+        defer { (isInTransaction, interruption) = (false, nil) }
         do {
             let result = try body()
             try send(commits: true) { connection throws(DatabaseError) in try connection.run(script: "COMMIT") }
@@ -80,8 +82,10 @@ package final class Database {
 
     private func write<Result>(_ work: (Connection) throws(DatabaseError) -> Result) throws -> Result {
         guard !isInTransaction else { return try send(work) }
-        if connection?.isClosed == true { connection = nil }
-        return try retrying { try send(commits: true, work) }
+        return try retrying {
+            if connection?.isClosed == true { connection = nil }
+            return try send(commits: true, work)
+        }
     }
 
     private func retrying<Result>(_ work: () throws -> Result) throws -> Result {
@@ -102,29 +106,28 @@ package final class Database {
     private func send<Result>(
         commits: Bool = false, _ work: (Connection) throws(DatabaseError) -> Result
     ) throws(DatabaseError) -> Result {
+        if let interruption { throw interruption }
         let connection = try usableConnection()
         let start = ContinuousClock.now
         do {
             return try work(connection)
-        } catch  where error.kind == .unreachable {
+        } catch  where error.kind == .unreachable || error.kind == .conflict {
+            if isInTransaction { interruption = error }
+            guard error.kind == .unreachable else { throw error }
             self.connection = nil
             // A connection that merely closed says nothing about the host. Silence, or a refusal to serve, does.
-            let timedOut = ContinuousClock.now - start > .seconds(patience.answerSeconds) / 2
-            if timedOut || !connection.isClosed {
-                cluster.hostStoppedAnswering(error, failureCount: failureCountAtConnect)
+            if error.isRefusalToServe || ContinuousClock.now - start > .seconds(patience.answerSeconds) * 0.9 {
+                cluster.hostStoppedAnswering(error, during: era)
             }
             throw commits ? DatabaseError(kind: .outcomeUnknown, message: error.message) : error
         }
     }
 
     private func usableConnection() throws(DatabaseError) -> Connection {
-        if let connection, isInTransaction || failureCountAtConnect == cluster.failureCount { return connection }
-        // A new connection would go on without the transaction's earlier statements and its locks.
-        guard !isInTransaction else { throw DatabaseError(kind: .unreachable, message: "The connection was lost") }
+        if let connection, isInTransaction || era == cluster.era { return connection }
         connection = nil
-        failureCountAtConnect = cluster.failureCount
         let fresh = try cluster.connect(patience: patience)
-        connection = fresh
-        return fresh
+        (connection, era) = (fresh.connection, fresh.era)
+        return fresh.connection
     }
 }
