@@ -46,7 +46,8 @@ package final class Server: Sendable {
         }
         call.addHeaders(to: &response)
         let elapsed = ContinuousClock.now - start
-        metrics.count(call.name, status: response.status, refusal: failure?.code, took: elapsed)
+        metrics.count(
+            call.name, status: response.status, refusal: failure?.code, waited: call.request.waited, took: elapsed)
         // Every signed-out visitor's page view asks who is signed in, which is no news.
         if settings.log == .requests || (failure != nil && failure?.code != Refusal.notSignedIn.code) {
             Log.request(call, status: response.status, failure: failure, took: elapsed)
@@ -55,7 +56,8 @@ package final class Server: Sendable {
     }
 
     private func dispatch(_ call: Call) throws -> Response {
-        guard call.request.waited < Self.longestWait else { throw APIError.overloaded }
+        // Metrics are wanted most during an overload, and a busy pool that called itself unready would add to the rest.
+        guard call.request.waited < Self.longestWait || call.isPrivate else { throw APIError.overloaded }
         let path = call.request.path
         if path == settings.basePath || path == settings.basePath + "index.php" {
             return try Operation.answer(call)

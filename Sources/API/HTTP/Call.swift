@@ -32,6 +32,9 @@ final class Call {
 
     var settings: Settings { server.settings }
 
+    /// Whether it came over the listener that nginx keeps for metrics and readiness.
+    var isPrivate: Bool { request["LATCHKEY_PRIVATE"] == "1" }
+
     var accounts: Accounts {
         get throws { try server.realm.accounts(on: database) }
     }

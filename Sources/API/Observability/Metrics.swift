@@ -10,11 +10,13 @@ final class Metrics: Sendable {
         var statuses: [Int: Int] = [:]
         var buckets: [Int] = Array(repeating: 0, count: Metrics.bucketSeconds.count)
         var seconds: Double = 0
+        var secondsWaited: Double = 0
 
-        mutating func add(status: Int, seconds: Double) {
+        mutating func add(status: Int, secondsWaited: Double, seconds: Double) {
             statuses[status, default: 0] += 1
             for (index, bound) in Metrics.bucketSeconds.enumerated() where seconds <= bound { buckets[index] += 1 }
             self.seconds += seconds
+            self.secondsWaited += secondsWaited
         }
     }
 
@@ -28,8 +30,11 @@ final class Metrics: Sendable {
         self.cluster = cluster
     }
 
-    func count(_ operation: String, status: Int, refusal: String?, took duration: Duration) {
-        operations.withLock { $0[operation, default: Tally()].add(status: status, seconds: duration / .seconds(1)) }
+    func count(_ operation: String, status: Int, refusal: String?, waited: Duration, took duration: Duration) {
+        let (secondsWaited, seconds) = (waited / .seconds(1), duration / .seconds(1))
+        operations.withLock {
+            $0[operation, default: Tally()].add(status: status, secondsWaited: secondsWaited, seconds: seconds)
+        }
         if let refusal { refusals.withLock { $0[refusal, default: 0] += 1 } }
     }
 
@@ -47,10 +52,13 @@ final class Metrics: Sendable {
         family(
             "refusals_total", "counter", "Requests refused or failed.",
             refusals.withLock { $0 }.sorted(by: <).map { "{code=\"\($0)\"} \($1)" })
+        let secondsWaited = tallies.reduce(0) { $0 + $1.value.secondsWaited }
+        family("queue_seconds_total", "counter", "Time that requests waited for a worker.", [" \(secondsWaited)"])
         family("workers", "gauge", "Worker threads.", [" \(pool.size)"])
         family("workers_busy", "gauge", "Workers that are answering.", [" \(connections.busy)"])
         family("idle_connections", "gauge", "FastCGI connections not being served.", [" \(connections.idle)"])
         family("database_up", "gauge", "Whether the database answers.", [" \(databaseIsUp ? 1 : 0)"])
+        family("database_host", "gauge", "Which of the listed hosts is in use, from 0.", [" \(cluster.hostIndex)"])
         family("database_failures_total", "counter", "Times a host stopped answering.", [" \(cluster.failureCount)"])
         return lines.joined(separator: "\n") + "\n"
     }

@@ -73,7 +73,7 @@ struct Operation: Sendable {
         switch operation.access {
         case .anyRequest(let answer) where call.method != "OPTIONS" || call.isGateCheck:
             return try answer(call, arguments)
-        case .operatorOnly where call.request["LATCHKEY_PRIVATE"] != "1":
+        case .operatorOnly where !call.isPrivate:
             throw unknown
         case _ where !operation.methods.contains(call.method):
             return try call.answerOtherMethod(allowing: operation.methods)
