@@ -63,7 +63,7 @@ struct Fields {
 
     func number(_ name: String, upTo limit: Int) throws(InvalidValue) -> Int? {
         try value(name, "a whole number from 0 to \(limit)") { member in
-            (member.integer ?? member.string.flatMap { Int($0) }).flatMap { (0...limit).contains($0) ? $0 : nil }
+            member.wholeNumber.flatMap { (0...limit).contains($0) ? $0 : nil }
         }
     }
 
@@ -93,6 +93,14 @@ struct Fields {
             member.string.flatMap(Hex.decode).flatMap { $0.count == 32 ? $0 : nil }
         }
         return Set(hashes ?? [])
+    }
+}
+
+extension JSON {
+    /// `7`, or as other tools write it, `"7"` or `7.0`.
+    var wholeNumber: Int? {
+        let digits = string ?? text
+        return Int(digits.hasSuffix(".0") ? digits.dropLast(2) : digits[...])
     }
 }
 

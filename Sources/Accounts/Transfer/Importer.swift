@@ -50,6 +50,9 @@ package struct Importer {
     package mutating func add(line bytes: [UInt8]?, at place: String) throws {
         try add(at: place) { () throws(InvalidValue) -> JSON in
             guard let bytes else { throw InvalidValue("The line is longer than \(Self.lineLimit) bytes.") }
+            guard bytes.first != UInt8(ascii: "[") else {
+                throw InvalidValue("It begins a JSON array. Put each account on a line of its own: jq -c '.[]' does.")
+            }
             do {
                 return try JSON(parsing: bytes, valueLimit: 20_000)
             } catch {

@@ -20,7 +20,7 @@ struct TransferLine {
     private(set) var replacedID: String?
 
     init(_ json: JSON) throws(InvalidValue) {
-        if let stated = json["version"], stated.integer ?? stated.string.flatMap({ Int($0) }) != Self.version {
+        if let stated = json["version"], stated.wholeNumber != Self.version {
             throw InvalidValue(
                 "version is \(stated.text.clipped(to: 20)), and this Latchkey reads only \(Self.version).")
         }

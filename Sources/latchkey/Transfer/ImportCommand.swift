@@ -52,6 +52,7 @@ enum ImportCommand: Command {
         let done = arguments.has(.dryRun) ? "Dry run: would import" : "Imported"
         let counts = "\(done) \(tally.imported), skipped \(tally.identical) identical, refused \(tally.refused)."
         try Console.print(([counts] + remarks).joined(separator: "\n"))
+        if tally.entries == 0 { Console.note("The input is empty.") }
         if let exported = tally.exportedLines, tally.entries < exported {
             Console.note("The export had \(exported) lines, and only \(tally.entries) are here. Was it cut short?")
         }
