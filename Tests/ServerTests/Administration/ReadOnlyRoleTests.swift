@@ -1,0 +1,89 @@
+import Harness
+import SoftwareAuthenticator
+import Testing
+import WireFormats
+
+/// The tests share the role, which belongs to the whole database server.
+@Suite(.serialized) struct ReadOnlyRoleTests {
+    let stack: Stack
+    let reader: String
+
+    init() throws {
+        stack = try Stack()
+        reader = "reader_\(stack.database.name)"
+        try stack.sql(
+            try stack.latchkey("migrate", "--print-role").checked() + """
+                CREATE USER \(reader)@localhost;
+                GRANT latchkey_reader TO \(reader)@localhost;
+                SET DEFAULT ROLE latchkey_reader FOR \(reader)@localhost;
+                """)
+    }
+
+    private func read(_ query: String) throws -> [[String]] {
+        try stack.database.server.sql(query, database: stack.database.name, user: reader)
+    }
+
+    @Test func everyDocumentedQueryFindsWhatItAsksFor() throws {
+        try populate()
+        // The first column of each row, for the queries in the order of the page.
+        let expected: [[String]] = [
+            ["ada"], ["origin_mismatch", "origin_mismatch"], ["unknown_credential"], ["bound"], ["ada"], ["127.0.0.1"],
+            ["moved"], ["moved"], ["bound"], ["two"], ["origin_mismatch", "counter_regressed", "unknown_credential"],
+            ["add_to_group"],
+        ]
+        let answers = try DocumentationPage("queries.md").blocks("sql").map { try read($0).compactMap(\.first) }
+        #expect(answers == expected)
+    }
+
+    @Test func theRoleReadsTheViewsButNoSecretAndWritesNothing() throws {
+        try App(stack).signUp("ada")
+        _ = try App(stack).begin("createUser", ["username": "unfinished"])
+        for view in ["admin_accounts", "admin_passkeys", "admin_sessions", "admin_events"] {
+            #expect(try read("SELECT * FROM \(view)").map { $0.contains("ada") } == [true])
+        }
+        let forbidden = [
+            "SELECT secret FROM serverkey", "SELECT token_hash FROM usersession", "SELECT cookie_hash FROM usersession",
+            "SELECT gate_hash FROM usersession", "SELECT secret_hash FROM usergrant", "SELECT id_hash FROM retired",
+            "SELECT challenge FROM userchallenge", "SELECT challenge FROM userauthchallenge", "DELETE FROM event",
+            "UPDATE admin_accounts SET disabled = TRUE", "INSERT INTO usergroup VALUES ('a', 'b')",
+        ]
+        for statement in forbidden {
+            let error = #expect(throws: HarnessError.self) { try read(statement) }
+            #expect(error?.description.contains("command denied") == true, "\(statement)")
+        }
+    }
+
+    @Test func theViewsOutliveTheUserWhoMadeThem() throws {
+        try App(stack).signUp("ada")
+        let (server, dump) = (stack.database.server, try stack.database.dump())
+        let (byAdministrator, byOwner) = (try server.makeDatabase(), try server.makeDatabase())
+        try byAdministrator.sql(dump.replacing(/DEFINER=\S+/, with: "DEFINER=gone@localhost"))
+        #expect(try byAdministrator.sql("SELECT username FROM admin_accounts") == [["ada"]])
+
+        let owner = "owner_\(byOwner.name)"
+        try server.sql("CREATE USER \(owner)@localhost; GRANT ALL ON \(byOwner.name).* TO \(owner)@localhost")
+        let recipe = try #require(try DocumentationPage("administration.md").blocks("sh").first { $0.hasPrefix("sed") })
+        let edited = try Programs.run(["sed", String(recipe.split(separator: "'")[1])], input: dump).checked()
+        let rows = try server.sql(edited + "SELECT username FROM admin_sessions", database: byOwner.name, user: owner)
+        #expect(rows == [["ada"]])
+    }
+
+    /// For each question, someone who answers it and someone who nearly does.
+    private func populate() throws {
+        let deviceBound: (inout Passkey) -> Void = { ($0.flags, $0.signCount) = ([.userPresent, .userVerified], 5) }
+        let ada = try App(stack).signUp("ada")
+        for _ in 1...2 { try App(stack).signIn(with: ada) { $0.client.origin = "https://elsewhere.test" } }
+        try App(stack).signIn(with: Passkey(rpID: ada.rpID, origin: ada.origin))
+        try App(stack).signIn(with: try App(stack).signUp("bound", as: deviceBound))
+        try App(stack).signUp("two", as: deviceBound)
+        let link = try stack.latchkey("link", "two").printedGrant()
+        try App(stack).register("addPasskey", ["grant": link], as: deviceBound)
+
+        for (user, group) in [("ada", "staff"), ("bound", "staffers"), ("two", "staff")] {
+            try stack.latchkey("users", "group", user, "add", group).checked()
+        }
+        try stack.latchkey("users", "disable", "two").checked()
+        let moved = stack.newPasskey().importLine(["id": "7", "username": "moved", "createdAt": "2020-01-01T00:00:00Z"])
+        try stack.importLines([moved]).checked()
+    }
+}
