@@ -10,6 +10,11 @@ extension String {
         utf8.elementsEqual(other.utf8)
     }
 
+    /// The text with A to Z in lower case, and nothing else changed.
+    package var asciiLowercased: String {
+        String(decoding: utf8.map { (0x41...0x5a).contains($0) ? $0 | 0x20 : $0 }, as: UTF8.self)
+    }
+
     /// The text without white space at either end.
     package var trimmed: String {
         var scalars = unicodeScalars.drop(while: \.properties.isWhitespace)

@@ -38,19 +38,16 @@ package struct UserID: Sendable, Hashable, CustomStringConvertible {
     package var handle: [UInt8] { Array(description.utf8) }
 
     /// The same for all spellings of one id, since an application may well parse it as a UUID.
-    package var key: String {
-        let bytes = (Self.uuidDigits(of: description) ?? description).utf8
-        return String(decoding: bytes.map { (0x41...0x5a).contains($0) ? $0 | 0x20 : $0 }, as: UTF8.self)
-    }
+    package var key: String { (Self.uuidDigits(of: description) ?? description).asciiLowercased }
 
     /// What remains on record of a deleted account, so that its id is never given out again.
     package var retiredHash: [UInt8] { SHA256.hash(Array(key.utf8)) }
 
     private static func uuidDigits(of text: String) -> String? {
-        let groups = text.split(separator: "-", omittingEmptySubsequences: false)
-        guard [[32], [8, 4, 4, 4, 12]].contains(groups.map(\.utf8.count)), Hex.decode(groups.joined()) != nil
-        else { return nil }
-        return groups.joined()
+        let groups = Array(text.utf8).split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false)
+        guard [[32], [8, 4, 4, 4, 12]].contains(groups.map(\.count)) else { return nil }
+        let digits = String(decoding: groups.flatMap { $0 }, as: UTF8.self)
+        return Hex.decode(digits) == nil ? nil : digits
     }
 }
 

@@ -27,6 +27,8 @@ package struct Username: Sendable, Equatable {
     ///
     /// Keys are stored, so a change here needs a migration.
     package static func key(of name: String) -> String {
+        // Most names are one word of ASCII, for which the Unicode tables would cost a fifth of an import.
+        if name.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7f }) { return name.asciiLowercased }
         let words = name.unicodeScalars.split(whereSeparator: \.properties.isWhitespace)
         let plain = words.map { String(String.UnicodeScalarView($0.filter { !$0.isInvisible }.map(\.plainForm))) }
         // Going through upper case folds what lower-casing alone leaves apart, such as ß and ss.
