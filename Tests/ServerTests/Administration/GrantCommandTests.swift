@@ -36,7 +36,7 @@ struct GrantCommandTests {
 
         let grant = url.replacing("\(stack.origin)/link#grant=", with: "")
         try new.register("addPasskey", ["grant": grant])
-        #expect(try #require(try new.userID()) == old.userID())
+        #expect(try new.userID() == old.userID() && old.userID() != nil)
         #expect(try App(stack).call("addPasskey", ["grant": grant]).code == "invalid_grant")
     }
 }

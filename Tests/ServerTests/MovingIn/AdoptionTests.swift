@@ -106,6 +106,8 @@ struct AdoptionTests {
         try original.add(Self.adaID, named: "Ada", key, trailing: Self.extensions)
         try original.add("c", named: "ada", nil)
         let (database, start) = (original.database, try original.database.dump())
+        let reset = "DROP DATABASE \(database.name); CREATE DATABASE \(database.name); USE \(database.name); \(start)"
+        try database.sql(reset)
         try original.migrate().checked()
         let whole = try outcome()
 
@@ -114,7 +116,7 @@ struct AdoptionTests {
             let user = "u\(allowance)_\(database.name)"
             try database.sql(
                 """
-                DROP DATABASE \(database.name); CREATE DATABASE \(database.name); USE \(database.name); \(start)
+                \(reset)
                 CREATE USER \(user)@localhost WITH MAX_QUERIES_PER_HOUR \(allowance);
                 GRANT ALL ON \(database.name).* TO \(user)@localhost;
                 """)

@@ -135,7 +135,7 @@ struct ImportTests {
         let (app, id) = (App(stack), "3f2b8c1e-7a54-4d09-9c6e-5b1d0e8a4f77")
         let (_, registration) = try app.draft("createUser", ["userId": id])
         try stack.importLines([line(["id": id])]).checked()
-        #expect(try app.call("createUser", registration.signed().json).status != 200)
+        #expect(try app.call("createUser", registration.signed().json).code == "challenge_used")
         #expect(try stack.count("usercredential") == 1)
     }
 
