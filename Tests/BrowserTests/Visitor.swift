@@ -68,7 +68,7 @@ final class Visitor {
     /// Checks what must hold in every state. With SCREENSHOTS set to a folder, also saves pictures of it there.
     func inspect(_ state: String, sourceLocation: SourceLocation = #_sourceLocation) throws {
         #expect(try browser.problems() == [], sourceLocation: sourceLocation)
-        #expect(try browser.texts("h1").count == 1, sourceLocation: sourceLocation)
+        #expect(try browser.texts("h1, dialog h2").count == 1, sourceLocation: sourceLocation)
         let unlabelled = try browser.run(#"return visible("input").filter((input) => !input.labels.length).length"#)
         #expect(unlabelled.integer == 0, sourceLocation: sourceLocation)
         for screen in [Browser.Screen.phone, .desktop] {
