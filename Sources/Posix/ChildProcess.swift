@@ -104,7 +104,8 @@ package final class ChildProcess: Sendable {
     /// Servers live in the sbin folders, which an ordinary user's path lacks.
     private static func locate(_ program: String) throws(SystemError) -> String {
         guard !program.contains("/") else { return program }
-        let folders: [Substring] = (inheritedEnvironment["PATH"] ?? "").split(separator: ":") + ["/usr/bin", "/usr/sbin"]
+        let folders: [Substring] =
+            (inheritedEnvironment["PATH"] ?? "").split(separator: ":") + ["/usr/bin", "/usr/sbin"]
         guard let path = folders.map({ String($0) + "/" + program }).first(where: { access($0, X_OK) == 0 }) else {
             throw SystemError("run \(program), which must be installed", code: ENOENT)
         }

@@ -6,14 +6,9 @@ package final class StreamSocket {
     private let name: String
 
     package convenience init(path: String, timeout seconds: Int = 5) throws(SystemError) {
-        var address = sockaddr_un()
-        address.sun_family = sa_family_t(AF_UNIX)
-        guard path.utf8.count < MemoryLayout.size(ofValue: address.sun_path) else {
-            throw SystemError("connect to \(path)", code: ENAMETOOLONG)
-        }
-        withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
+        let address = try UnixAddress.with(path) { Array(UnsafeRawBufferPointer(start: $0, count: Int($1))) }
         try self.init(family: AF_UNIX, name: path, timeout: seconds)
-        try call(connect, withUnsafeBytes(of: address, Array.init), to: "connect to")
+        try call(connect, address, to: "connect to")
     }
 
     /// `source` is the local address to connect from.

@@ -34,7 +34,7 @@ enum DevCommand: Command {
         defer { database.stop() }
         try MigrateCommand.migrate(settings: settings)
 
-        var signals = blockStopSignals()
+        let stopSignals = StopSignals()
         Console.note("Starting the pool and nginx")
         let pool = try Pool(settings: settings)
         try pool.start()
@@ -43,21 +43,11 @@ enum DevCommand: Command {
         defer { web.stop(with: SIGQUIT) }
         try Console.print("Latchkey is ready at http://localhost:\(port)\(settings.basePath)")
 
-        var interval = timespec(tv_sec: 2, tv_nsec: 0)
-        while sigtimedwait(&signals, nil, &interval) < 0 {
+        stopSignals.wait {
             revive(&database, named: "MariaDB") { try mariaDB.start() }
             revive(&web, named: "nginx", start: nginx.start)
         }
         Console.note("Stopping")
-    }
-
-    /// Threads inherit the mask, so this comes before the pool starts any.
-    private static func blockStopSignals() -> sigset_t {
-        var signals = sigset_t()
-        sigemptyset(&signals)
-        for signal in [SIGINT, SIGTERM] { sigaddset(&signals, signal) }
-        pthread_sigmask(SIG_BLOCK, &signals, nil)
-        return signals
     }
 
     private static func revive(_ process: inout ChildProcess, named name: String, start: () throws -> ChildProcess) {

@@ -1,5 +1,5 @@
-import FastCGI
 import Glibc
+import Posix
 
 enum ServeCommand: Command {
     static let name: String = "serve"
@@ -11,15 +11,11 @@ enum ServeCommand: Command {
 
     static func run(_ arguments: Arguments) throws {
         let settings = try arguments.settings()
-        var signals = sigset_t()
-        for signal in [SIGINT, SIGTERM] { sigaddset(&signals, signal) }
-        pthread_sigmask(SIG_BLOCK, &signals, nil)
-
+        let stopSignals = StopSignals()
         let pool = try Pool(settings: settings)
         try pool.start()
         notifySystemd("READY=1")
-        var received: Int32 = 0
-        sigwait(&signals, &received)
+        stopSignals.wait()
         notifySystemd("STOPPING=1")
         pool.stop()
     }

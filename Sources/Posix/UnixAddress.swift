@@ -1,5 +1,4 @@
 import Glibc
-import Posix
 
 /// The address of a Unix socket, as the socket calls want it.
 package enum UnixAddress {
