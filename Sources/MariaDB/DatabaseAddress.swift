@@ -20,7 +20,7 @@ package struct DatabaseAddress: Sendable, Equatable, CustomStringConvertible {
     package let user: String
     package let password: String?
     /// Never empty.
-    package let hosts: [Host]
+    package private(set) var hosts: [Host]
     package let name: String
     package private(set) var socket: String?
     package private(set) var tls: TLS = .off
@@ -44,6 +44,15 @@ package struct DatabaseAddress: Sendable, Equatable, CustomStringConvertible {
         hosts = try (hostList.isEmpty ? "localhost" : hostList).split(separator: ",").map(Self.host)
         guard !hosts.isEmpty else { throw Self.malformed("It names no host") }
         try readOptions(rest[path.endIndex...].dropFirst())
+    }
+
+    /// One address for each host, with no other to fail over to.
+    package var eachHost: [DatabaseAddress] {
+        hosts.map { host in
+            var address = self
+            address.hosts = [host]
+            return address
+        }
     }
 
     /// The address without its password.

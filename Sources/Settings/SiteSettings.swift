@@ -21,7 +21,7 @@ package struct SiteSettings: Sendable {
         root = try values.value(.siteRoot, Self.path) ?? "/var/www/latchkey"
         metricsListen = try values.value(.metricsListen) { text in
             let address = try ListenAddress(text)
-            if case .tcp(let host, _) = address, !["localhost", "127.0.0.1", "::1"].contains(host) {
+            if case .tcp(let host, _) = address, !HostAndPort.loopbackNames.contains(host) {
                 throw InvalidValue("Metrics have no sign-in, so give 127.0.0.1:PORT, [::1]:PORT or a socket's path.")
             }
             return address

@@ -1,5 +1,7 @@
 /// `host`, `host:port` or `[IPv6]:port`, as in the authority of a URL.
 package struct HostAndPort: Sendable, Equatable {
+    package static let loopbackNames: [String] = ["localhost", "127.0.0.1", "::1"]
+
     /// In lower case, and without brackets.
     package let host: String
     package let port: Int?

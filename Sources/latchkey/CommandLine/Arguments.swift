@@ -74,9 +74,12 @@ struct Arguments {
         return operands[0]
     }
 
-    /// The environment, over the file of `--config` or else the default file, if there is one.
+    /// The file of `--config`, or else the default file if there is one.
+    var settingsFile: String? {
+        value(.config) ?? (Files.exists(SettingsFile.defaultPath) ? SettingsFile.defaultPath : nil)
+    }
+
     func settings() throws(SettingsError) -> Settings {
-        let file = value(.config) ?? (Files.exists(SettingsFile.defaultPath) ? SettingsFile.defaultPath : nil)
-        return try Settings(SettingValues(file: file, environment: ProcessInfo.processInfo.environment))
+        try Settings(SettingValues(file: settingsFile, environment: ProcessInfo.processInfo.environment))
     }
 }
