@@ -35,7 +35,7 @@ let package = Package(
         .target(name: "Harness", dependencies: ["LocalServers", "SoftwareAuthenticator"], path: "Tests/Harness"),
         .target(name: "Browser", dependencies: ["Harness"], path: "Tests/Browser"),
         .testTarget(name: "BrowserTests", dependencies: ["Browser"]),
-        .testTarget(name: "ServerTests", dependencies: ["Harness"]),
+        .testTarget(name: "ServerTests", dependencies: ["Browser", "Harness"]),
         .testTarget(name: "WireFormatsTests", dependencies: ["WireFormats"]),
         .testTarget(name: "CryptographyTests", dependencies: ["SoftwareAuthenticator"]),
         .testTarget(name: "PasskeyVerifierTests", dependencies: ["Fuzzing", "Inspection", "SoftwareAuthenticator"]),

@@ -34,6 +34,10 @@ package struct LocalNginx {
     /// Stop it with SIGQUIT to let requests finish.
     package func start() throws -> ChildProcess {
         for name in ["www", "snippets", "latchkey.d", "http.d"] { try Files.makeFolder("\(folder.path)/\(name)") }
+        // So that a location can be written as it would be for the machine's own nginx.
+        for name in ["fastcgi.conf", "fastcgi_params", "proxy_params", "snippets/fastcgi-php.conf"] {
+            symlink("/etc/nginx/\(name)", "\(folder.path)/\(name)")
+        }
         var limit = rlimit()
         getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
         let configuration = site.standalone(

@@ -66,12 +66,14 @@ package struct SettingValues: Sendable {
 
     /// The items of a comma-separated list, each once.
     func list<Item: Equatable>(_ key: Key, _ read: (String) throws -> Item) throws(SettingsError) -> [Item] {
+        guard let list = try text(key) else { return [] }
         var items: [Item] = []
-        for text in try text(key)?.split(separator: ",") ?? [] {
+        for text in list.split(separator: ",") {
             if let item = try SettingValues([key: String(text)]).value(key, read), !items.contains(item) {
                 items.append(item)
             }
         }
+        guard !items.isEmpty else { throw SettingsError(key, "The list holds only commas. Fill it in, or remove it.") }
         return items
     }
 

@@ -1,0 +1,101 @@
+import Harness
+import Testing
+import WireFormats
+
+struct GateAdmissionTests {
+    private let site: Stack
+
+    init() throws {
+        let locations = [
+            Gated.location("/staff/", group: "staff"), Gated.location("/any/", group: "*"),
+            Gated.location("/unset/", group: nil), Gated.location("/empty/", group: ""),
+            Gated.location("/vault/", group: "*", "set $latchkey_max_age 300;"),
+            Gated.location("/typo/", group: "*", "set $latchkey_max_age 5m;"),
+            Gated.location("/app/", group: "*", Gated.passToEcho),
+        ]
+        site = try Stack(locations: locations.joined(), http: Gated.echoServer)
+        for folder in ["staff", "any", "unset", "empty", "vault", "typo"] {
+            try site.folder.write("www/\(folder)/index.html", "secret")
+        }
+    }
+
+    @Test func sendsABrowserToSignInAndRefusesOtherClients() throws {
+        let stranger = site.client()
+        let redirect = try stranger.get("/staff/?a=1&b=%26", headers: Gated.navigation)
+        #expect(redirect.status == 302)
+        let back = PercentEncoding.encode(site.origin + "/staff/?a=1&b=%26")
+        #expect(redirect.header("Location") == "\(site.origin)/#return=\(back)")
+        #expect(redirect.header("Cache-Control") == "no-store")
+
+        #expect(try stranger.get("/staff/").verdict == "401 not_signed_in")
+        #expect(try stranger.post("/app/", json: [:], headers: Gated.navigation).verdict == "401 not_signed_in")
+        let elsewhere = try stranger.get("/staff/", headers: ["Accept": "text/html", "Host": "elsewhere.test"])
+        #expect(elsewhere.header("Location") == site.origin + "/")
+    }
+
+    @Test func admitsOnlyTheGroupThatTheLocationNames() throws {
+        let (alice, bob) = (try site.member("alice", of: "staff").app, try site.member("bob", of: "staffers").app)
+        let page = try alice.http.get("/staff/")
+        #expect(page.text == "secret")
+        #expect(page.header("Cache-Control") == "private, no-cache")
+        #expect(try bob.http.get("/any/").text == "secret")
+
+        let claims = ["Latchkey-Gate-Group": "*", "Latchkey-Groups": "staff"]
+        #expect(try bob.http.get("/staff/?group=*", headers: claims).verdict == "403 not_in_group")
+        let refusal = try bob.http.get("/staff/", headers: Gated.navigation)
+        #expect(refusal.status == 403 && refusal.text.contains("No access"))
+        for path in ["/unset/", "/empty/"] {
+            #expect(try alice.http.get(path + "?group=staff").status == 403)
+            #expect(try site.client().get(path, headers: Gated.navigation).status == 403)
+        }
+    }
+
+    @Test func closesAtOnceWhenTheGroupOrTheSessionGoes() throws {
+        let alice = try site.member("alice", of: "staff").app
+        #expect(try alice.http.get("/staff/").status == 200)
+        try site.latchkey("users", "group", "alice", "remove", "staff").checked()
+        #expect(try alice.http.get("/staff/").status == 403)
+
+        #expect(try alice.http.get("/any/").status == 200)
+        try site.latchkey("users", "logout", "alice").checked()
+        #expect(try alice.http.get("/any/").status == 401)
+    }
+
+    @Test func demandsARecentPasskeyCheck() throws {
+        let alice = try site.member("alice").app
+        #expect(try alice.http.get("/vault/").status == 200)
+        #expect(try alice.http.get("/typo/").status == 503)
+
+        try site.sql("UPDATE usersession SET checked_at = checked_at - INTERVAL 301 SECOND")
+        #expect(try alice.http.get("/vault/?maxAge=9999").status == 401)
+        #expect(
+            try alice.http.get("/vault/", headers: Gated.navigation).header("Location")?.hasSuffix("&confirm=1") == true
+        )
+        #expect(try alice.http.get("/any/").status == 200)
+    }
+
+    @Test func givesAProxiedAppAnIdentityThatCannotBeForged() throws {
+        let zoe = try site.member("Zoë Q", of: "ops", "staff")
+        #expect(try zoe.app.http.get("/app/", headers: Gated.forgeries).text == "\(zoe.id)|Zo%C3%AB%20Q|ops,staff")
+
+        let nameless = App(site, .browser)
+        try nameless.signUp()
+        let id = try #require(try nameless.userID())
+        #expect(try nameless.http.get("/app/", headers: Gated.forgeries).text == "\(id)||")
+        #expect(try site.client().get("/app/", headers: Gated.forgeries).status == 401)
+    }
+
+    @Test func admitsATokenSession() throws {
+        let app = App(site, .token)
+        try app.signUp("alice")
+        #expect(
+            try site.client().get("/any/", headers: ["Authorization": "Bearer \(app.token ?? "")"]).text == "secret")
+    }
+
+    @Test func keepsItsOwnLocationsInternal() throws {
+        let alice = try site.member("alice").app
+        for name in ["check", "pool", "sign-in", "forbidden", "error"] {
+            #expect(try alice.http.get("/.latchkey/\(name)").status == 404)
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import Harness
+import NginxSite
+import Settings
+import Testing
+import WireFormats
+
+/// The gate among the other things that a server block holds.
+struct GatePlacementTests {
+    @Test func deniesWhileThePoolIsDownWhateverErrorPageTheSiteHas() throws {
+        let site = try Stack(
+            locations: "error_page 500 502 503 504 =200 /sorry.html;" + Gated.location("/any/", group: "*"))
+        try site.folder.write("www/sorry.html", "sorry")
+        try site.folder.write("www/any/index.html", "secret")
+        let alice = try site.member("alice").app
+        #expect(try alice.http.get("/any/").text == "secret")
+
+        site.killPool()
+        let answer = try alice.http.get("/any/")
+        #expect(answer.verdict == "503 unavailable")
+        #expect(answer.header("Retry-After") == "1")
+        try site.startPool()
+        #expect(try alice.http.get("/any/").text == "secret")
+    }
+
+    @Test func deniesWhileTheDatabaseIsDown() throws {
+        let server = try DatabaseServer()
+        let site = try Stack(locations: Gated.location("/any/", group: "*"), database: server.makeDatabase())
+        try site.folder.write("www/any/index.html", "secret")
+        let alice = try site.member("alice").app
+        #expect(try alice.http.get("/any/").text == "secret")
+        server.kill()
+        #expect(try alice.http.get("/any/").verdict == "503 unavailable")
+    }
+
+    @Test func letsALocationTightenAGateOnTheWholeServer() throws {
+        let wholeServer = "set $latchkey_group *; include snippets/latchkey-gate.conf;"
+        let site = try Stack(locations: wholeServer + Gated.location("/admin/", group: "admin"))
+        try site.folder.write("www/page.html", "members")
+        try site.folder.write("www/admin/index.html", "admins")
+        #expect(try site.client().get("/page.html").status == 401)
+        for open in ["/", "/latchkey/latchkey.js", "/.well-known/webauthn"] {
+            #expect(try site.client().get(open).status == 200, "\(open)")
+        }
+
+        let (alice, bob) = (try site.member("alice", of: "admin").app, try site.member("bob").app)
+        #expect(try bob.http.get("/page.html").text == "members")
+        #expect(try bob.http.get("/admin/").status == 403)
+        #expect(try alice.http.get("/admin/").text == "admins")
+    }
+
+    @Test func refusesToRunBelowAServerWideGroup() throws {
+        let server = "server { listen unix:{folder}/wiki.sock; root www; set $latchkey_group *;"
+        let site = try Stack(http: server + Self.gateServer() + Gated.location("/", group: "admin") + "}")
+        let wiki = HTTPClient(socket: site.folder.path + "/wiki.sock")
+        wiki.cookies = try site.member("bob").app.http.cookies
+        let answer = try wiki.get("/")
+        #expect(answer.status == 500 && answer.text.contains("top of the server block"))
+    }
+
+    @Test func doesNotCountAgainstTheRateLimit() throws {
+        let site = try Stack([.rateLimit: "1"], locations: Gated.location("/any/", group: "*"))
+        try site.folder.write("www/any/index.html", "secret")
+        let alice = try site.member("alice").app
+        #expect(try (0..<60).allSatisfy { _ in try alice.http.get("/any/").status == 200 })
+        #expect(try alice.userID() != nil)
+    }
+
+    @Test func servesSubdomainsWithACookieThatIsGoodForNothingElse() throws {
+        let wikiServer = "server { listen 127.0.0.1:{port}; server_name wiki.team.localhost;"
+        let site = try Stack(
+            [.rpID: "team.localhost", .origins: "http://login.team.localhost:{port}", .cookieDomain: "team.localhost"],
+            http: Gated.echoServer + wikiServer + Self.gateServer() + Gated.location("/", group: "*", Gated.passToEcho)
+                + "}")
+        let wiki = HTTPClient(port: site.port, host: "wiki.team.localhost:\(site.port)")
+        let back = PercentEncoding.encode("http://wiki.team.localhost:\(site.port)/page")
+        #expect(try wiki.get("/page", headers: Gated.navigation).header("Location") == "\(site.origin)/#return=\(back)")
+
+        let alice = App(site, .browser)
+        let finish = try alice.call(
+            "createUser", alice.draft("createUser", ["username": "alice"]).registration.signed().json)
+        let shared = finish.headers(named: "Set-Cookie").filter { $0.contains("Domain=team.localhost") }
+        try #require(shared.count == 1)
+        wiki.cookies = alice.http.cookies.filter { shared[0].hasPrefix($0.key + "=") }
+        #expect(try wiki.get("/page").text.hasSuffix("|alice|"))
+
+        let app = App(site, .browser)
+        app.http.cookies = wiki.cookies
+        for operation in ["readUser", "listSessions", "deleteUser"] { #expect(try app.call(operation).status == 401) }
+        try alice.succeed("logout")
+        #expect(try wiki.get("/page").status == 401)
+    }
+
+    private static func gateServer() throws -> String {
+        let settings = try Settings(SettingValues([.rpID: "example.com", .database: "mariadb://u@localhost/d"]))
+        return NginxSite(settings: settings).text(of: .gateServer)
+    }
+}

@@ -1,0 +1,46 @@
+import Harness
+import Testing
+import WireFormats
+
+/// nginx text and accounts for the gate's tests.
+enum Gated {
+    static let navigation: [String: String] = ["Accept": "text/html,application/xhtml+xml"]
+
+    static let forgeries: [String: String] = [
+        "Latchkey-User-Id": "forged", "latchkey-username": "forged", "LATCHKEY-GROUPS": "forged",
+        "Latchkey_Groups": "forged", "Remote-User": "forged",
+        "Authorization": "Basic " + Base64.standard(Array("forged:x".utf8)),
+    ]
+
+    static func location(_ prefix: String, group: String?, _ rest: String = "") -> String {
+        """
+        location ^~ \(prefix) {
+            \(group.map { "set $latchkey_group \"\($0)\";" } ?? "")
+            include snippets/latchkey-gate.conf;
+            \(rest)
+        }
+
+        """
+    }
+
+    /// A server that answers with the identity it was given, and the location text that passes requests to it.
+    static let echoServer: String = """
+        server {
+            listen unix:{folder}/app.sock;
+            underscores_in_headers on;
+            return 200 "$http_latchkey_user_id|$http_latchkey_username|$http_latchkey_groups";
+        }
+
+        """
+    static let passToEcho: String = "proxy_pass http://unix:{folder}/app.sock;"
+}
+
+extension Stack {
+    /// A browser that has signed up, and been put in the groups.
+    func member(_ name: String, of groups: String...) throws -> (app: App, id: String) {
+        let app = App(self, .browser)
+        try app.signUp(name)
+        for group in groups { try latchkey("users", "group", name, "add", group).checked() }
+        return (app, try #require(try app.userID()))
+    }
+}

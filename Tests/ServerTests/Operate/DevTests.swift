@@ -1,0 +1,78 @@
+import Foundation
+import Harness
+import Posix
+import Testing
+
+struct DevTests {
+    private let folder: TemporaryFolder
+    private let port: Int
+
+    init() throws {
+        (folder, port) = (try TemporaryFolder(), try freePort())
+    }
+
+    /// Returns once the URL has been printed.
+    private func start(_ program: [String], in directory: String, environment: [String: String] = [:]) throws
+        -> ChildProcess
+    {
+        let log = "\(UUID()).log"
+        let process = try ChildProcess(
+            program + ["dev", "--port", "\(port)", "--dir", directory], environment: Programs.environment(environment),
+            output: "\(folder.path)/\(log)")
+        let isReady = { folder.read(log).contains("ready at http://localhost:\(port)/") }
+        _ = waitUntil(seconds: 180) { isReady() || process.status != nil }
+        try #require(isReady(), "\(folder.read(log))")
+        return process
+    }
+
+    private func isFree(_ port: Int) -> Bool {
+        (try? StreamSocket.checkFree(host: "127.0.0.1", port: port)) != nil
+    }
+
+    @Test func keepsItsDataThroughAKillAndStopsCleanly() throws {
+        let name = "it's a $deep \"one\"/" + String(repeating: "x", count: 120)
+        let directory = "\(folder.path)/\(name)"
+        let invite = [Programs.latchkey, "invite", "--config", directory + "/latchkey.env"]
+        let first = try start([Programs.latchkey], in: directory)
+        #expect(try HTTPClient(port: port).get("/?operation=createUser&username=alice").status == 200)
+        #expect(try Programs.run(invite).checked().hasPrefix("http://localhost:\(port)/join#grant="))
+
+        let second = try Programs.run([Programs.latchkey, "dev", "--port", "\(freePort())", "--dir", directory])
+        #expect(second.status == 1 && second.errors.contains("Another latchkey dev"))
+
+        first.send(SIGKILL)
+        try folder.write(name + "/mariadb.cnf", "[mariadbd]\nmax-connections = 77\n")
+        let restarted = try start([Programs.latchkey], in: directory, environment: ["LATCHKEY_RP_NAME": "Second run"])
+        #expect(try HTTPClient(port: port).get("/").text.contains("Second run"))
+        let query = ["env", "-C", directory, "mariadb", "--no-defaults", "-S", "mariadb.sock", "-N", "latchkey"]
+        let rows = try Programs.run(query, input: "SELECT COUNT(*), @@max_connections FROM usergrant").checked()
+        #expect(rows == "1\t77\n")
+
+        restarted.send(SIGTERM)
+        #expect(restarted.wait(seconds: 60) == 0)
+        #expect(isFree(port) && !Files.exists(directory + "/mariadb.sock"))
+        #expect(folder.read(name + "/mariadb.log").contains("Shutdown complete"))
+    }
+
+    @Test func runsAsAnOrdinaryUserAndStopsOnInterrupt() throws {
+        var program = [Programs.latchkey]
+        if geteuid() == 0 {
+            try FileManager.default.copyItem(atPath: Programs.latchkey, toPath: folder.path + "/latchkey")
+            try Programs.run(["chown", "-R", "nobody", folder.path]).checked()
+            program = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", folder.path + "/latchkey"]
+        }
+        let dev = try start(program, in: folder.path + "/my data", environment: ["PATH": "/usr/bin:/bin"])
+        #expect(try HTTPClient(port: port).get("/?operation=health").status == 200)
+        dev.send(SIGINT)
+        #expect(dev.wait(seconds: 60) == 0)
+        #expect(isFree(port))
+    }
+
+    @Test func namesAPortThatIsTaken() throws {
+        let other = try Stack()
+        let outcome = try Programs.run([Programs.latchkey, "dev", "--port=\(other.port)", "--dir", folder.path])
+        #expect(
+            outcome.status == 1 && outcome.errors.contains("port \(other.port)") && outcome.errors.contains("--port"))
+        #expect(try other.client().get("/?operation=health").status == 200)
+    }
+}

@@ -1,0 +1,22 @@
+import Harness
+
+/// A server certificate from an authority that is made for the test.
+struct TestCertificate {
+    let authority: String
+    let certificate: String
+    let key: String
+
+    init(for host: String, days: Int = 90, in folder: TemporaryFolder) throws {
+        authority = "\(folder.path)/\(host)-ca.pem"
+        certificate = "\(folder.path)/\(host).pem"
+        key = "\(folder.path)/\(host).key"
+        let request = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc"]
+        try Programs.run(request + ["-subj", "/CN=Test CA", "-days", "365", "-keyout", key + ".ca", "-out", authority])
+            .checked()
+        let leaf = [
+            "-subj", "/CN=\(host)", "-days", "\(days)", "-keyout", key, "-out", certificate, "-CA", authority,
+            "-CAkey", key + ".ca", "-addext", "subjectAltName=DNS:\(host)", "-addext", "basicConstraints=CA:FALSE",
+        ]
+        try Programs.run(request + leaf).checked()
+    }
+}
