@@ -101,7 +101,8 @@ struct AdoptionTests {
         #expect(try refusal().contains(complaint))
     }
 
-    /// The server cuts the user off after so many statements, one more each time.
+    /// The server cuts the user off after so many statements, one more each time. It does not count prepared ones,
+    /// which the next two tests interrupt.
     @Test func finishesAfterAnInterruptionAtAnyStatement() throws {
         try original.add(Self.adaID, named: "Ada", key, trailing: Self.extensions)
         try original.add("c", named: "ada", nil)
@@ -128,6 +129,26 @@ struct AdoptionTests {
             try #require(try outcome() == whole, "after \(allowance) statements")
         }
         #expect((35..<500).contains(interruptions))
+    }
+
+    @Test func finishesAfterEachFileHasRunButIsNotOnRecord() throws {
+        try original.add(Self.adaID, named: "Ada", key, trailing: Self.extensions)
+        try original.database.sql(
+            "CREATE TABLE schemaversion (version int PRIMARY KEY, name text, applied_at datetime)")
+        for version in 1...5 {
+            try original.database.sql(
+                """
+                DELIMITER //
+                CREATE OR REPLACE TRIGGER stop BEFORE INSERT ON schemaversion FOR EACH ROW
+                IF NEW.version = \(version) THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'interrupted'; END IF//
+                """)
+            #expect(try original.migrate().errors.contains("interrupted"))
+        }
+        try original.database.sql("DROP TRIGGER stop")
+        let stack = try Stack(database: original.database)
+        var passkey = key
+        passkey.origin = stack.origin
+        #expect(try stack.entry(with: passkey, username: "ada") == Self.adaID)
     }
 
     @Test func finishesAfterAnInterruptionBetweenBatches() throws {
