@@ -21,6 +21,8 @@ package final class App: Sendable {
     package struct Options: Sendable {
         package let json: JSON
 
+        package init(json: JSON) { self.json = json }
+
         package var challenge: [UInt8] { json["challenge"]?.string.flatMap(Base64.decode) ?? [] }
         package var userHandle: [UInt8]? { json["user"]?["id"]?.string.flatMap(Base64.decode) }
     }

@@ -48,8 +48,17 @@ package final class DatabaseServer: Sendable {
 
     package func stop() { process.withLock { $0.take() }?.stop() }
     package func kill() { process.withLock { $0.take() }?.kill() }
-    package func freeze() { process.withLock { $0?.send(SIGSTOP) } }
     package func thaw() { process.withLock { $0?.send(SIGCONT) } }
+
+    /// Returns once every thread has stopped. Until then, one could still answer.
+    package func freeze() {
+        process.withLock { process in
+            guard let process else { return }
+            process.send(SIGSTOP)
+            var change = siginfo_t()
+            waitid(P_PID, id_t(process.pid), &change, WSTOPPED | WEXITED | WNOWAIT)
+        }
+    }
 
     /// A new, empty database.
     package func makeDatabase() throws -> Database {

@@ -1,0 +1,72 @@
+import Foundation
+import Harness
+import MariaDB
+import Testing
+
+struct TransactionTests {
+    @Test func aThrowUndoesEverythingIncludingAnInnerTransaction() throws {
+        let fixture = try Fixture()
+        let session = fixture.session()
+        #expect(throws: CancellationError.self) {
+            try session.transaction {
+                try session.raise(1)
+                try session.transaction { try session.raise(2) }
+                throw CancellationError()
+            }
+        }
+        #expect(try fixture.counts() == ["0", "0"])
+        try session.raise(1)
+        #expect(try fixture.counts() == ["1", "0"])
+    }
+
+    /// After a deadlock MariaDB would run the loser's next statement on its own, and commit it.
+    @Test(arguments: [false, true])
+    func theLoserOfADeadlockStartsAgain(evenIfItHidesTheError hidesError: Bool) throws {
+        let fixture = try Fixture()
+        let bothHoldOne = DispatchGroup()
+        for _ in 0..<2 { bothHoldOne.enter() }
+        let attempts = try simultaneously(2) { index in
+            let session = fixture.session()
+            var attempts = 0
+            try session.transaction {
+                attempts += 1
+                try session.raise(1 + index)
+                if attempts == 1 { bothHoldOne.leave() }
+                bothHoldOne.wait()
+                if hidesError { try? session.raise(2 - index) } else { try session.raise(2 - index) }
+                try session.raise(1 + index)
+            }
+            return attempts
+        }
+        #expect(attempts.sorted() == [1, 2])
+        #expect(try fixture.counts() == ["3", "3"])
+    }
+
+    @Test func aRowThatStaysLockedIsAConflictAndLeavesNothingBehind() throws {
+        let fixture = try Fixture()
+        let (holder, waiter) = (fixture.session(), fixture.session(.shared))
+        try holder.transaction {
+            try holder.raise(2)
+            let error = failure { try waiter.transaction { try (1...2).map(waiter.raise) } }
+            #expect(error?.kind == .conflict)
+        }
+        try waiter.raise(2)
+        #expect(try fixture.counts() == ["0", "2"])
+        #expect(fixture.cluster.failureCount == 0)
+    }
+
+    @Test func aConnectionLostBeforeTheCommitIsTriedAgainFromTheStart() throws {
+        let fixture = try Fixture()
+        let session = fixture.session()
+        var attempts = 0
+        try session.transaction {
+            attempts += 1
+            try session.raise(1)
+            if attempts == 1 { try fixture.database.sql("KILL \(try session.value("SELECT CONNECTION_ID()") ?? 0)") }
+            try session.raise(2)
+        }
+        #expect(attempts == 2)
+        #expect(try fixture.counts() == ["1", "1"])
+        #expect(fixture.cluster.failureCount == 0)
+    }
+}
