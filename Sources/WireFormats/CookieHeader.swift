@@ -4,7 +4,8 @@ package enum CookieHeader {
     package static func parse(_ header: String) -> [(name: String, value: String)] {
         Array(header.utf8).split(separator: UInt8(ascii: ";")).compactMap { pair in
             guard let equals = pair.firstIndex(of: UInt8(ascii: "=")) else { return nil }
-            return (text(pair[..<equals]), text(pair[equals...].dropFirst()))
+            let (name, value) = (text(pair[..<equals]), text(pair[equals...].dropFirst()))
+            return name.hasTooManyMarks || value.hasTooManyMarks ? nil : (name, value)
         }
     }
 

@@ -136,6 +136,7 @@ private struct JSONParser {
             text.unicodeScalars.append(try escape())
             text += try unescapedRun()
         }
+        guard !text.hasTooManyMarks else { throw failure("more than \(String.maximumMarks) combining marks in a row") }
         guard skip("\"") else { throw failure("a control character in a string") }
         return text
     }

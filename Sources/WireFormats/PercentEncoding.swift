@@ -18,7 +18,8 @@ package enum PercentEncoding {
         return output
     }
 
-    /// Nil unless the result is UTF-8. A `%` that starts no escape stands for itself, as in browsers and PHP.
+    /// Nil unless the result is UTF-8 without too many combining marks in a row. A `%` that starts no escape stands
+    /// for itself, as in browsers and PHP.
     package static func decode(_ bytes: ArraySlice<UInt8>, plus: Plus = .literal) -> String? {
         var output: [UInt8] = []
         output.reserveCapacity(bytes.count)
@@ -33,10 +34,10 @@ package enum PercentEncoding {
                 output.append(byte == UInt8(ascii: "+") && plus == .space ? UInt8(ascii: " ") : byte)
             }
         }
-        return String(validatingUTF8Bytes: output[...])
+        return String(validatingUTF8Bytes: output[...]).flatMap { $0.hasTooManyMarks ? nil : $0 }
     }
 
-    /// The fields of a query or form, in order; nil unless all are UTF-8.
+    /// The fields of a query or form, in order; nil unless all decode.
     package static func fields(_ bytes: [UInt8], plus: Plus) -> [(name: String, value: String)]? {
         var fields: [(name: String, value: String)] = []
         for field in bytes.split(separator: UInt8(ascii: "&")) {

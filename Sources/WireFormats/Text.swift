@@ -15,6 +15,20 @@ extension String {
         String(decoding: utf8.map { (0x41...0x5a).contains($0) ? $0 | 0x20 : $0 }, as: UTF8.self)
     }
 
+    /// The most combining marks that may follow one another. No language needs half as many (UAX #15 §13).
+    package static let maximumMarks: Int = 64
+
+    /// Whether more marks than that follow one another. Comparing or hashing a string sorts each such run, in a time
+    /// that grows with its square, so parsers refuse this text before anything looks at it.
+    package var hasTooManyMarks: Bool {
+        guard utf8.count > Self.maximumMarks, utf8.contains(where: { $0 >= 0x80 }) else { return false }
+        var run = 0
+        return unicodeScalars.contains { scalar in
+            run = scalar.isCombiningMark ? run + 1 : 0
+            return run > Self.maximumMarks
+        }
+    }
+
     /// The text without white space at either end.
     package var trimmed: String {
         var scalars = unicodeScalars.drop(while: \.properties.isWhitespace)
@@ -40,6 +54,13 @@ extension String {
 }
 
 extension Unicode.Scalar {
+    /// By category, because some marks have no combining class until they are decomposed.
+    fileprivate var isCombiningMark: Bool {
+        guard !isASCII else { return false }
+        let category = properties.generalCategory
+        return category == .nonspacingMark || category == .spacingMark
+    }
+
     /// Control characters, line separators and bidirectional overrides.
     package var steersDisplay: Bool {
         switch value {

@@ -50,4 +50,13 @@ struct EncodingTests {
         #expect(!"K".isIdentical(toText: "\u{212a}"))
         #expect("ééé".clipped(to: 2) == "éé")
     }
+
+    @Test func queriesAndCookiesLimitCombiningMarksInARow() {
+        let most = String(repeating: "\u{301}", count: String.maximumMarks)
+        for (marks, count) in [(most, 1), (most + "\u{316}", 0)] {
+            let query = Array("a=\(PercentEncoding.encode(marks))".utf8)
+            #expect((PercentEncoding.fields(query, plus: .space) ?? []).count == count)
+            #expect(CookieHeader.parse("a\(marks)=1; b=c\(marks)").count == 2 * count)
+        }
+    }
 }

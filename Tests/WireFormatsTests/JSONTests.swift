@@ -46,6 +46,16 @@ struct JSONTests {
         #expect(throws: JSONError.self) { try parse(nested(100_000)) }
     }
 
+    /// U+0F73 has no combining class, but decomposes into two marks that have.
+    @Test(arguments: ["\u{301}", #"\u0301"#, "\u{f73}", "\u{1d165}"])
+    func limitsCombiningMarksInARow(_ mark: String) throws {
+        let most = String(repeating: mark, count: String.maximumMarks)
+        _ = try parse("{\"\(most)\":\"a\(most)é\(most)\"}")
+        for text in ["\"\(most)\(mark)\"", "{\"\(most)\(mark)\":1}"] {
+            #expect(#expect(throws: JSONError.self) { try parse(text) }?.reason.contains("combining marks") == true)
+        }
+    }
+
     @Test func readsNullAsAbsentAndOnlyWholeNumbersAsIntegers() throws {
         let json = try parse(#"{"a":null,"b":1.5,"c":99999999999999999999,"d":-7}"#)
         #expect(json["a"] == nil)
