@@ -109,6 +109,8 @@ struct Diagnosis {
         case "no certificate chain":
             "The options did not ask for direct attestation, or this is a synced passkey, which has none."
         case let doubt? where doubt.hasPrefix("SafetyNet"): "The phone has an unlocked bootloader or a custom system."
+        case "the certificate was issued for another purpose", "an Android app's key is in the chain":
+            "The statement was made by software that holds some other certified key, not by an authenticator."
         default: "The roots are not those of this authenticator's vendor, or x5c lacks an intermediate."
         }
     }

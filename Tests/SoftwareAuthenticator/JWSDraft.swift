@@ -14,7 +14,7 @@ package struct JWSDraft: Sendable {
     package init(payload: JSON, host: String) {
         self.payload = payload
         certificate = CertificateDraft(subject: [OID.commonName: host])
-        certificate.extensions[CertificateDraft.extendedKeyUsage] = .sequence([.oid("1.3.6.1.5.5.7.3.1")])
+        certificate.extensions[CertificateDraft.extendedKeyUsage] = .sequence([.oid(OID.serverAuthentication)])
     }
 
     /// A metadata BLOB. Make its entries with ``metadataEntry(_:name:roots:statusReports:)``.

@@ -16,6 +16,10 @@ package enum OID {
     package static let tpmVersion: String = "2.23.133.2.3"
     package static let tpmAttestationKey: String = "2.23.133.8.3"
 
+    package static let serverAuthentication: String = "1.3.6.1.5.5.7.3.1"
+    package static let codeSigning: String = "1.3.6.1.5.5.7.3.3"
+    package static let emailProtection: String = "1.3.6.1.5.5.7.3.4"
+
     package static let androidKeyDescription: String = "1.3.6.1.4.1.11129.2.1.17"
     package static let appleNonce: String = "1.2.840.113635.100.8.2"
 }
@@ -29,6 +33,16 @@ extension Certificate {
     var aaguid: AAGUID? {
         guard let bytes = decodedExtension(OID.fidoAAGUID)?.octets, bytes.count == 16 else { return nil }
         return AAGUID(sixteenBytes: bytes)
+    }
+
+    var isForAndroidApp: Bool { self[extension: OID.androidKeyDescription] != nil }
+
+    /// Why this cannot vouch for a `packed` or `fido-u2f` statement, if it cannot. The roots of other formats also
+    /// certify keys that sign whatever their owner likes: an Android app's, a TPM's, or a web site's.
+    var doubtAsBatchCertificate: String? {
+        let otherUsages = [OID.serverAuthentication, OID.codeSigning, OID.emailProtection, OID.tpmAttestationKey]
+        guard isForAndroidApp || extendedKeyUsages.contains(where: otherUsages.contains) else { return nil }
+        return "the certificate was issued for another purpose"
     }
 }
 

@@ -6,7 +6,8 @@ extension StatementVerifier {
         guard statement.has("x5c") else { return try verifySelfAttestation(statement) }
         let chain = try verifyCertifiedSignature(of: statement)
         try checkPackedCertificate(chain.leaf)
-        return Attestation(type: .basic, chain: chain, aaguid: credential.aaguid)
+        return Attestation(
+            type: .basic, chain: chain, aaguid: credential.aaguid, doubt: chain.leaf.doubtAsBatchCertificate)
     }
 
     private func verifySelfAttestation(_ statement: Statement) throws(VerificationError) -> Attestation {

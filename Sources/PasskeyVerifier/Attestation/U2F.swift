@@ -14,6 +14,7 @@ extension StatementVerifier {
         let registration: [[UInt8]] = [[0], data.rpIDHash, clientDataHash, credential.id, [4], x, y]
         try requireSignature(COSEAlgorithm.es256.verifies(signature, of: Array(registration.joined()), by: key))
         // The signature leaves out the authenticator data's AAGUID, so only the certificate can name the model.
-        return Attestation(type: .basic, chain: chain, aaguid: chain.leaf.aaguid)
+        return Attestation(
+            type: .basic, chain: chain, aaguid: chain.leaf.aaguid, doubt: chain.leaf.doubtAsBatchCertificate)
     }
 }

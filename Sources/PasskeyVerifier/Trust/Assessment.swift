@@ -52,13 +52,13 @@ extension AuthenticatorPolicy {
 
     private func doubt(about chain: CertificateChain?, entry: MetadataEntry?, at time: Date) -> String? {
         guard let chain else { return "no certificate chain" }
-        // A leaked key could claim any model, so the entry that lists its certificate is always heard too.
-        if let status = entry?.compromise(affecting: chain)
-            ?? metadata?.entry(listing: chain)?.compromise(affecting: chain)
-        {
+        if let status = metadata?.compromise(affecting: chain, claimed: entry) {
             return "the metadata reports \(status)"
         }
-        let anchors = (roots?.certificates ?? []) + (entry?.roots ?? [])
+        // An app could sign a certificate that says anything.
+        if chain.intermediates.contains(where: \.isForAndroidApp) { return "an Android app's key is in the chain" }
+        // The client can leave a root out of x5c, so a leaked one has to be dropped here.
+        let anchors = ((roots?.certificates ?? []) + (entry?.roots ?? [])).filter { metadata?.hasLeaked($0) != true }
         guard !anchors.isEmpty else { return "no root is configured for this authenticator" }
         guard case .broken(let reason) = chain.verify(against: anchors, atUnixTime: time.unixTime) else { return nil }
         return reason

@@ -43,7 +43,20 @@ public struct Metadata: Sendable {
         return attestation.chain.flatMap(entry(listing:))
     }
 
-    func entry(listing chain: CertificateChain) -> MetadataEntry? {
+    /// The status of a report against the chain. Whoever holds a leaked key can claim any model, so reports that
+    /// point at its certificates count from every entry, not only from the claimed one.
+    func compromise(affecting chain: CertificateChain, claimed: MetadataEntry?) -> String? {
+        if chain.certificates.contains(where: hasLeaked) { return MetadataEntry.leakedKeyStatus }
+        return claimed?.compromise(affecting: chain) ?? entry(listing: chain)?.compromise(affecting: chain)
+    }
+
+    func hasLeaked(_ certificate: Certificate) -> Bool {
+        let key = certificate.keyIdentifier
+        return byAAGUID.values.contains { $0.reportsLeak(of: key) }
+            || byKeyIdentifier.values.contains { $0.reportsLeak(of: key) }
+    }
+
+    private func entry(listing chain: CertificateChain) -> MetadataEntry? {
         byKeyIdentifier[chain.leaf.keyIdentifier]
     }
 

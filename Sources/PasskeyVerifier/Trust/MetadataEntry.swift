@@ -9,8 +9,9 @@ struct MetadataEntry: Sendable {
         let keyIdentifier: [UInt8]?
     }
 
+    static let leakedKeyStatus: String = "ATTESTATION_KEY_COMPROMISE"
     private static let compromisedStatuses: Set<String> = [
-        "REVOKED", "ATTESTATION_KEY_COMPROMISE", "USER_VERIFICATION_BYPASS", "USER_KEY_REMOTE_COMPROMISE",
+        "REVOKED", leakedKeyStatus, "USER_VERIFICATION_BYPASS", "USER_KEY_REMOTE_COMPROMISE",
         "USER_KEY_PHYSICAL_COMPROMISE",
     ]
 
@@ -26,12 +27,16 @@ struct MetadataEntry: Sendable {
         // A later report never clears an earlier one: an update does not reach the devices already sold.
         compromises = (json["statusReports"]?.array ?? []).compactMap { report in
             guard let status = report["status"]?.string, Self.compromisedStatuses.contains(status) else { return nil }
-            let certificate = status == "ATTESTATION_KEY_COMPROMISE" ? report["certificate"].flatMap(Self.der) : nil
+            let certificate = status == Self.leakedKeyStatus ? report["certificate"].flatMap(Self.der) : nil
             return Compromise(status: status, keyIdentifier: certificate.flatMap(Certificate.init)?.keyIdentifier)
         }
     }
 
     var roots: [Certificate] { encodedRoots.compactMap(Certificate.init) }
+
+    func reportsLeak(of keyIdentifier: [UInt8]) -> Bool {
+        compromises.contains { $0.keyIdentifier == keyIdentifier }
+    }
 
     /// The status of a report that concerns this chain.
     func compromise(affecting chain: CertificateChain) -> String? {

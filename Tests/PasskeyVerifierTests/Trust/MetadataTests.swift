@@ -22,6 +22,11 @@ struct MetadataTests {
         JWSDraft.metadataEntry(Site.model, name: "Model", roots: [vendor], statusReports: reports)
     }
 
+    private func otherEntry(leaking certificate: [UInt8]) -> JSON {
+        let report: JSON = ["status": "ATTESTATION_KEY_COMPROMISE", "certificate": Base64.standard(certificate)]
+        return JWSDraft.metadataEntry(Site.otherModel, name: "Other", roots: [vendor], statusReports: [report])
+    }
+
     private func u2fEntry(for key: PrivateKey, reports: [JSON] = []) -> JSON {
         var entry = JWSDraft.metadataEntry(nil, name: "U2F Model", roots: [vendor], statusReports: reports)
         entry["attestationCertificateKeyIdentifiers"] =
@@ -98,6 +103,23 @@ struct MetadataTests {
         let site = try site([entry(["status": "FIDO_CERTIFIED"], report)])
         try site.register(.packed(vendor))
         expectRefusal(.untrustedAttestation) { try site.register(.packed(leaked)) }
+    }
+
+    @Test func aLeakedKeyCannotClaimAnotherModel() throws {
+        let key = PrivateKey()
+        let certificate = vendor.chain(for: CertificateDraft(key: key, subject: [:]))[0]
+        var site = try site([entry(), otherEntry(leaking: certificate)])
+        site.policy.roots = try TrustRoots(pem: vendor.pem)
+        try site.register(.compound([.packed(vendor), .u2f(vendor)]))
+        for attester in [Attester.packed(vendor) { $0.key = key }, .u2f(vendor) { $0.key = key }] {
+            let error = expectRefusal(.untrustedAttestation) { try site.register(attester) }
+            #expect(error?.received == "the metadata reports ATTESTATION_KEY_COMPROMISE")
+        }
+    }
+
+    @Test func aLeakedRootVouchesForNoModel() throws {
+        let site = try site([entry(), otherEntry(leaking: vendor.certificate)])
+        expectRefusal(.untrustedAttestation) { try site.register(.packed(vendor)) }
     }
 
     @Test func aRevokedCertificateCannotHideBehindAnotherModel() throws {

@@ -39,6 +39,30 @@ struct PolicyTests {
         }
     }
 
+    @Test(arguments: [
+        (OID.androidKeyDescription, AndroidKeyDraft().description(challenge: [1])),
+        (CertificateDraft.extendedKeyUsage, .sequence([.oid(OID.serverAuthentication)])),
+        (CertificateDraft.extendedKeyUsage, .sequence([.oid(OID.codeSigning)])),
+        (CertificateDraft.extendedKeyUsage, .sequence([.oid(OID.emailProtection)])),
+        (CertificateDraft.extendedKeyUsage, .sequence([.oid(OID.tpmAttestationKey)])),
+    ])
+    func aCertificateForAnotherPurposeIsNoBatchCertificate(oid: String, value: DER) throws {
+        let spoil: Attester.Spoil<CertificateDraft> = { $0.extensions[oid] = value }
+        for attester in [Attester.packed(root, spoil: spoil), .u2f(root, spoil: spoil)] {
+            try Site().register(attester)
+            let error = expectRefusal(.untrustedAttestation) { try site().register(attester) }
+            #expect(error?.received == "the certificate was issued for another purpose")
+        }
+    }
+
+    @Test func anAndroidAppsKeyCannotCertifyAnother() throws {
+        let appKey = TestAuthority(name: "App", parent: root) {
+            $0.extensions[OID.androidKeyDescription] = AndroidKeyDraft().description(challenge: [1])
+        }
+        let error = expectRefusal(.untrustedAttestation) { try site().register(.androidKey(appKey)) }
+        #expect(error?.received == "an Android app's key is in the chain")
+    }
+
     @Test func withoutRootsNothingIsTrusted() {
         expectRefusal(.untrustedAttestation) {
             try Site(policy: .init(requiresTrustedAttestation: true)).register(.packed(root))
