@@ -29,12 +29,12 @@ package enum KeyMaterial: Sendable, Equatable {
     private static let modulusLengths: ClosedRange<Int> = 256...512
     private static let exponentLengths: ClosedRange<Int> = 1...8
 
-    /// Restores leading zeros, which some authenticators drop. Nil if a coordinate is too long.
+    /// Some authenticators drop leading zeros, and Java's big integers add one. Nil if a coordinate is too large.
     package init?(curve: Curve, x: [UInt8], y: [UInt8]) {
         let length = curve.coordinateLength
-        guard x.count <= length, y.count <= length else { return nil }
+        guard (x.dropLast(length) + y.dropLast(length)).allSatisfy({ $0 == 0 }) else { return nil }
         func padded(_ bytes: [UInt8]) -> [UInt8] {
-            bytes.count == length ? bytes : [UInt8](repeating: 0, count: length - bytes.count) + bytes
+            bytes.count == length ? bytes : Array(([UInt8](repeating: 0, count: length) + bytes).suffix(length))
         }
         self = .ellipticCurve(curve, x: padded(x), y: padded(y))
     }

@@ -16,10 +16,17 @@ struct DecodingTests {
         #expect(try cbor("c24101").bytes == nil)
     }
 
+    @Test func readsArraysAndMapsThatEndAtAStopCode() throws {
+        #expect(try cbor("bf61619f01bfffffff") == .object(["a": .array([.integer(1), .map([])])]))
+        #expect(try cbor("9f" + String(repeating: "00", count: 255) + "ff").array?.count == 255)
+    }
+
     @Test(arguments: [
-        "", "0000", "18", "1c", "ff", "4200", "5bffffffffffffffff", "9bffffffffffffffff", "61ff", "9f00ff", "bfff",
+        "", "0000", "18", "1c", "ff", "4200", "5bffffffffffffffff", "9bffffffffffffffff", "61ff", "5f4100ff", "9f00",
+        "bf01ff", "bf01000100ff", "81ff", "9fffff", "9f" + String(repeating: "00", count: 256) + "ff",
+        String(repeating: "9f", count: 10_000), "7882" + String(repeating: "cc81", count: 65),
         "a201000100", "a20100180100", "a2616100616101", "a101", String(repeating: "81", count: 10_000) + "00",
-        String(repeating: "c0", count: 10_000) + "00", "990101" + String(repeating: "00", count: 257),
+        String(repeating: "c0", count: 10_000) + "00", "990100" + String(repeating: "00", count: 256),
     ])
     func refusesCBOR(_ hex: String) {
         #expect(expectRefusal(.malformedAttestationObject) { try cbor(hex) }?.isMalformed == true)
@@ -66,6 +73,18 @@ struct DecodingTests {
         json[name] = value
         let error = expectRefusal(.malformedResponse) { try AuthenticationResponse(json: json) }
         #expect(error?.reason.contains(name) == true)
+    }
+
+    @Test func aUserHandleMayBeTheOwnersAsPlainText() throws {
+        var site = Site()
+        site.passkey.userHandle = Array("internalUserId".utf8)
+        var json = site.assertion.signed().json
+        json["response"]?["userHandle"] = .string("internalUserId")
+        try site.signIn(json)
+        json["response"]?["userHandle"] = .string("someone else")
+        expectRefusal(.userHandleMismatch) { try site.signIn(json) }
+        json["response"]?["userHandle"] = .bool(true)
+        expectRefusal(.malformedResponse) { try site.signIn(json) }
     }
 
     @Test func refusesWhatIsNoCredential() {

@@ -71,6 +71,17 @@ struct RegistrationTests {
         try site.signIn(site.assertion.signed().json, record: record)
     }
 
+    @Test(arguments: [-2, -3])
+    func dropsOnlyAZeroBeforeACoordinate(_ label: Int) throws {
+        let site = Site()
+        let coordinate = try #require(site.passkey.key.cose[label]?.bytes)
+        func prefixed(_ byte: UInt8) -> CBOR { key(site.passkey.key, setting: label, to: .bytes([byte] + coordinate)) }
+        var record = try site.passkey.record()
+        record.publicKey = try register(key: prefixed(0)).publicKey
+        try site.signIn(site.assertion.signed().json, record: record)
+        expectRefusal(.invalidPublicKey) { try register(key: prefixed(1)) }
+    }
+
     @Test func keepsTheKeyAsSentWhateverSurroundsIt() throws {
         let site = Site()
         let result = try site.register(.packedSelf) {

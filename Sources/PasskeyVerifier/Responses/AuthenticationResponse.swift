@@ -43,6 +43,6 @@ public struct AuthenticationResponse: Sendable {
         try self.init(
             credentialID: id, clientDataJSON: credential.bytes("clientDataJSON"),
             authenticatorData: credential.bytes("authenticatorData"), signature: credential.bytes("signature"),
-            userHandle: credential.optionalBytes("userHandle"))
+            userHandle: credential.userHandle())
     }
 }

@@ -27,12 +27,16 @@ struct CredentialJSON {
         return try id.map(CredentialID.init)
     }
 
-    func optionalBytes(_ name: String) throws(VerificationError) -> [UInt8]? {
-        try Self.bytes(name, in: response)
+    /// Older releases of SimpleWebAuthn's browser library send the handle as the text that it spells.
+    func userHandle() throws(VerificationError) -> [UInt8]? {
+        guard let text = response["userHandle"]?.string else { return try Self.bytes("userHandle", in: response) }
+        return Base64.decode(text) ?? Array(text.utf8)
     }
 
     func bytes(_ name: String) throws(VerificationError) -> [UInt8] {
-        guard let bytes = try optionalBytes(name) else { throw Part.response.malformed("\(name) is missing") }
+        guard let bytes = try Self.bytes(name, in: response) else {
+            throw Part.response.malformed("\(name) is missing")
+        }
         return bytes
     }
 
