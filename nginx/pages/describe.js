@@ -39,7 +39,7 @@ export function describePasskey({ name, provider, backedUp, createdAt, lastUsedA
 /** @param {Session} session */
 export function describeSession({ userAgent, address, createdAt, lastSeenAt, current }) {
   const times = [`Started ${when(createdAt)}`, current ? null : `last active ${when(lastSeenAt)}`];
-  return { title: clientName(userAgent ?? ""), facts: lines([address], times) };
+  return { title: clientName(userAgent ?? ""), facts: lines([address && `From ${address}`], times) };
 }
 
 /** @param {number} count */
