@@ -49,6 +49,10 @@ package final class Browser: Sendable {
         try driver.devTools("Page.addScriptToEvaluateOnNewDocument", ["source": script])
     }
 
+    package func saveDownloads(in folder: String) throws {
+        try driver.devTools("Browser.setDownloadBehavior", ["behavior": "allow", "downloadPath": folder])
+    }
+
     /// The page's visible text, with each run of white space as one space.
     package func text() throws -> String {
         try run(#"return document.body.innerText.replace(/\s+/g, " ")"#).string ?? ""

@@ -63,6 +63,17 @@ extension InChromium {
             }
         }
 
+        @Test func downloadsTheRecoveryCodes() throws {
+            let downloads = try TemporaryFolder()
+            try visitor.browser.saveDownloads(in: downloads.path)
+            try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
+            try visitor.press("Copy codes", toSee: "Copied.")
+            try visitor.browser.press("Download")
+            let codes = try visitor.browser.texts("#codes li").joined(separator: "\n")
+            let expected = "Recovery codes for alice\nEach works once, at \(visitor.address("recover"))\n\n\(codes)\n"
+            try visitor.browser.wait("the file") { downloads.read("localhost-recovery-codes.txt") == expected }
+        }
+
         @Test func goesThroughSignInWhenTheSessionHasEnded() throws {
             try visitor.site.sql("DELETE FROM usersession")
             try visitor.browser.press("Save profile")

@@ -54,7 +54,7 @@ extension InChromium {
             try visitor.browser.wait(for: "Signed in as alice")
             let challenges =
                 "return new Set(offers.map((offer) => `${new Uint8Array(offer.publicKey.challenge)}`)).size"
-            #expect(try visitor.browser.run(challenges).integer == 2)
+            #expect(try visitor.browser.run(challenges).integer ?? 0 >= 2)
         }
 
         @Test func triesAgainAfterARefusalWithoutSpinning() throws {

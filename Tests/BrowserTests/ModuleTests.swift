@@ -61,6 +61,31 @@ extension InChromium {
             try visitor.browser.wait("the device to forget") { try visitor.device.passkeys().isEmpty }
         }
 
+        @Test func tellsADeviceOfAPasskeyRemovedElsewhere() throws {
+            let visitor = try Visitor(named: "alice", on: Stack())
+            try visitor.press("Manage account", toSee: "Passkeys")
+            try visitor.changeDevice()
+            try visitor.press("Add a passkey", toSee: "Passkey added.")
+            try visitor.site.sql("DELETE FROM usercredential ORDER BY id DESC LIMIT 1")
+            #expect(try visitor.device.passkeys().count == 1)
+            try visitor.browser.reload()
+            try visitor.browser.wait("the device to forget") { try visitor.device.passkeys().isEmpty }
+        }
+
+        @Test func finishesCeremoniesBegunAtOnceWithNoCookie() throws {
+            let visitor = try Visitor(to: Stack())
+            try visitor.open("recover")
+            // Two clients in one page stand for two tabs, so their requests to the device have to take turns.
+            let accounts = try visitor.browser.run(
+                """
+                const create = navigator.credentials.create.bind(navigator.credentials);
+                navigator.credentials.create = (request) => navigator.locks.request("device", () => create(request));
+                const { Latchkey } = await import("/latchkey/latchkey.js");
+                return Promise.all(["alice", "bob"].map((username) => new Latchkey().createAccount({ username })));
+                """)
+            #expect(accounts.array?.compactMap { $0["userId"] }.count == 2)
+        }
+
         @Test func runsTheDocumentedExample() throws {
             let visitor = try Visitor(named: "alice", on: Stack())
             try visitor.signOut()

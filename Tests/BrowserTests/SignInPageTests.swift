@@ -1,6 +1,6 @@
 import Browser
-import Foundation
 import Harness
+import Posix
 import Testing
 
 extension InChromium {
@@ -65,6 +65,19 @@ extension InChromium {
             try visitor.open()
             try visitor.browser.wait(for: "Passkeys do not work here.")
             try visitor.inspect("unsupported")
+        }
+
+        @Test func takesTheOperatorsFilesOverItsOwn() throws {
+            let pages = try TemporaryFolder()
+            let head = String(
+                decoding: try Files.read(Programs.checkout + "/nginx/pages/head.html", limit: .max), as: UTF8.self)
+            try pages.write("head.html", head + #"<link rel="stylesheet" href="latchkey/brand.css">"#)
+            try pages.write("brand.css", ":root { --page: rgb(1, 2, 3); }")
+            let visitor = try Visitor(named: "alice", on: Stack([.pages: pages.path]))
+            let color = try visitor.browser.run("return getComputedStyle(document.body).backgroundColor")
+            #expect(color.string == "rgb(1, 2, 3)")
+            #expect(try visitor.browser.problems() == [])
+            withExtendedLifetime(pages) {}
         }
 
         @Test func returnsOnlyToTheSitesOwnPages() throws {
