@@ -9,7 +9,8 @@ enum Latchkey {
     /// In the order that `--help` lists them.
     private static var commands: [any Command.Type] {
         [
-            DevCommand.self, ServeCommand.self, MigrateCommand.self, NginxCommand.self, DoctorCommand.self, InspectCommand.self,
+            DevCommand.self, ServeCommand.self, MigrateCommand.self, NginxCommand.self, DoctorCommand.self,
+            InspectCommand.self,
             ExportCommand.self, ImportCommand.self,
             UsersCommand.self, InviteCommand.self,
             LinkCommand.self,
