@@ -12,6 +12,7 @@ struct GateAdmissionTests {
             Gated.location("/vault/", group: "*", "set $latchkey_max_age 300;"),
             Gated.location("/typo/", group: "*", "set $latchkey_max_age 5m;"),
             Gated.location("/app/", group: "*", Gated.passToEcho),
+            Gated.location("/grpc/", group: "*", "grpc_pass unix:{folder}/grpc.sock;"),
         ]
         site = try Stack(locations: locations.joined(), http: Gated.echoServer)
         for folder in ["staff", "any", "unset", "empty", "vault", "typo"] {
@@ -82,6 +83,7 @@ struct GateAdmissionTests {
         try nameless.signUp()
         let id = try #require(try nameless.userID())
         #expect(try nameless.http.get("/app/", headers: Gated.forgeries).text == "\(id)||")
+        #expect(try nameless.http.get("/grpc/", headers: Gated.forgeries).text == "\(id)||")
         #expect(try site.client().get("/app/", headers: Gated.forgeries).status == 401)
     }
 

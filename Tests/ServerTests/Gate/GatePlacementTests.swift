@@ -57,6 +57,24 @@ struct GatePlacementTests {
         #expect(answer.status == 500 && answer.text.contains("top of the server block"))
     }
 
+    @Test func holdsThroughTryFilesAndARewriteThatStays() throws {
+        let site = try Stack(
+            locations: Gated.location("/pretty/", group: "staff", "try_files $uri /front.txt;")
+                + Gated.location("/renamed/", group: "staff", "rewrite ^ /front.txt break;")
+                + "location = /front.txt { internal; }")
+        try site.folder.write("www/front.txt", "secret")
+        let (alice, bob) = (try site.member("alice", of: "staff").app, try site.member("bob").app)
+        for path in ["/pretty/url", "/renamed/url"] {
+            #expect(try [site.client(), bob.http, alice.http].map { try $0.get(path).status } == [401, 403, 200])
+        }
+    }
+
+    @Test func opensNoWayRoundTheSitesOwnRules() throws {
+        let site = try Stack(locations: "if ($http_x_banned) { return 403; } location / { return 200 site; }")
+        #expect(try site.client().get("/page", headers: ["X-Banned": "1"]).status == 403)
+        #expect(try site.client().get("/.latchkey/page", headers: ["X-Banned": "1"]).status == 404)
+    }
+
     @Test func doesNotCountAgainstTheRateLimit() throws {
         let site = try Stack([.rateLimit: "1"], locations: Gated.location("/any/", group: "*"))
         try site.folder.write("www/any/index.html", "secret")

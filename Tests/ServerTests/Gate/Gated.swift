@@ -27,6 +27,7 @@ enum Gated {
     static let echoServer: String = """
         server {
             listen unix:{folder}/app.sock;
+            listen unix:{folder}/grpc.sock http2;
             underscores_in_headers on;
             return 200 "$http_latchkey_user_id|$http_latchkey_username|$http_latchkey_groups";
         }

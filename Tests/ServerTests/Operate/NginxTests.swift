@@ -63,10 +63,12 @@ struct NginxTests {
         let headers = ["Authorization": "Bearer \(app.token ?? "")", "Referer": site.origin + "/?private"]
         let update = try app.http.get("/index.php?operation=updateUser&credo=private", headers: headers)
         try #require(update.status == 200)
+        _ = try app.http.send("POST", "/?operation=login", body: Array(repeating: 32, count: 300_000))
         _ = try app.http.get("/signup?username=private&operation=private%20text")
         try #require(waitUntil(seconds: 10) { site.accessLog.contains("/signup") })
 
         #expect(site.accessLog.contains(#""GET /index.php" updateUser 200"#))
+        #expect(site.accessLog.contains(#""POST /" login 413"#))
         for secret in ["private", "alice", app.token ?? ""] + app.http.cookies.values {
             #expect(!site.accessLog.contains(secret))
         }
