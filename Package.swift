@@ -35,6 +35,7 @@ let package = Package(
         .target(name: "Harness", dependencies: ["LocalServers", "SoftwareAuthenticator"], path: "Tests/Harness"),
         .target(name: "Browser", dependencies: ["Harness"], path: "Tests/Browser"),
         .testTarget(name: "BrowserTests", dependencies: ["Browser"]),
+        .executableTarget(name: "Benchmark", dependencies: ["Harness"], path: "Tests/Benchmark"),
         .testTarget(name: "ServerTests", dependencies: ["Browser", "Harness"]),
         .target(name: "Faults", dependencies: ["Harness"], path: "Tests/Faults"),
         .executableTarget(name: "FaultDrill", dependencies: ["Faults"], path: "Tests/FaultDrill"),

@@ -1,0 +1,39 @@
+import Cryptography
+import SoftwareAuthenticator
+
+/// One unit of work, each time for an account drawn at random: from all, or for reading from 1,000 in use.
+enum Job: String, CaseIterable, Sendable {
+    /// A usernameless challenge and its assertion.
+    case signin
+    /// Both steps.
+    case signup
+    /// `readUser` with cookie and token.
+    case read
+    /// A small file behind the gate.
+    case gate
+    /// A usernameless challenge that is never answered.
+    case challenge
+
+    func run(as visitor: Visitor, on site: Site) throws {
+        let number = site.population.randomNumber()
+        switch self {
+        case .signin:
+            let challenge = try visitor.begin("/?operation=login")
+            let passkey = site.population.passkey(number, origin: site.origin)
+            try visitor.send("/?operation=login", json: passkey.assertion(challenge: challenge).signed().json)
+        case .signup:
+            var passkey = site.population.passkey(number, origin: site.origin)
+            passkey.id = SecureRandom.bytes(20)
+            let challenge = try visitor.begin("/?operation=createUser&username=new\(UInt64.random(in: 0 ... .max))")
+            try visitor.send("/?operation=createUser", json: passkey.registration(challenge: challenge).signed().json)
+        case .read, .gate:
+            // A session that is in use, unlike one drawn from a million, is not written to at every request.
+            let (cookie, token) = site.population.secrets(number % min(site.population.count, 1000) + 1)
+            visitor.headers = "Cookie: latchkey_session=\(cookie)\r\n"
+            if self == .read { visitor.headers += "Authorization: Bearer \(token)\r\n" }
+            try visitor.send(self == .read ? "/?operation=readUser" : "/private/page.txt")
+        case .challenge:
+            _ = try visitor.begin("/?operation=login")
+        }
+    }
+}

@@ -1,0 +1,58 @@
+import Harness
+import Posix
+import WireFormats
+
+/// A client that keeps its connection to nginx, as browsers and apps do.
+final class Visitor {
+    /// Header lines to send with every request.
+    var headers: String = ""
+    private let port: Int
+    private var socket: StreamSocket?
+
+    init(port: Int) { self.port = port }
+
+    /// Throws unless the answer is 200.
+    @discardableResult
+    func send(_ target: String, json: JSON? = nil) throws -> (head: [Substring], body: [UInt8]) {
+        let body = json?.bytes ?? []
+        let request =
+            "\(json == nil ? "GET" : "POST") \(target) HTTP/1.1\r\nHost: localhost:\(port)\r\n\(headers)"
+            + (json == nil ? "\r\n" : "Content-Type: application/json\r\nContent-Length: \(body.count)\r\n\r\n")
+        let socket = try self.socket.take() ?? StreamSocket(host: "127.0.0.1", port: port, timeout: 30)
+        try socket.send(Array(request.utf8) + body)
+
+        var bytes: [UInt8] = []
+        func receive() throws {
+            let more = try socket.receive()
+            guard !more.isEmpty else { throw HarnessError("nginx closed the connection.") }
+            bytes += more
+        }
+        while Self.headLength(of: bytes) == nil { try receive() }
+        let headLength = Self.headLength(of: bytes) ?? 0
+        let head = String(decoding: bytes[..<headLength], as: UTF8.self).utf8.split { $0 == 13 || $0 == 10 }
+            .map(Substring.init)
+        let length = Self.value(of: "Content-Length", in: head).flatMap { Int($0) } ?? 0
+        while bytes.count < headLength + length { try receive() }
+        if Self.value(of: "Connection", in: head) != "close" { self.socket = socket }
+        guard head.first?.hasPrefix("HTTP/1.1 200") == true else {
+            throw HarnessError(String(decoding: bytes, as: UTF8.self))
+        }
+        return (head, Array(bytes[headLength...]))
+    }
+
+    /// Begins a ceremony as someone new, and gives its challenge.
+    func begin(_ target: String) throws -> [UInt8] {
+        headers = ""
+        let answer = try send(target)
+        headers = "Cookie: \(Self.value(of: "Set-Cookie", in: answer.head)?.prefix { $0 != ";" } ?? "")\r\n"
+        return try JSON(parsing: answer.body)["publicKey"]?["challenge"]?.string.flatMap(Base64.decode) ?? []
+    }
+
+    private static func headLength(of bytes: [UInt8]) -> Int? {
+        bytes.indices.dropFirst(2).first { bytes[$0] == 10 && bytes[$0 - 2] == 10 }.map { $0 + 1 }
+    }
+
+    private static func value(of name: String, in head: [Substring]) -> Substring? {
+        head.first { $0.hasPrefix(name + ": ") }?.dropFirst(name.count + 2)
+    }
+}
