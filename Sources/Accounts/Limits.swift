@@ -3,6 +3,8 @@ import FoundationEssentials
 /// The limits that no setting changes. docs/api.md states them.
 package enum Limits {
     package static let usernameLength: Int = 100
+    /// Of a name or code as it is typed for looking up, with spare spaces and accents that are not yet composed.
+    package static let typedLength: Int = 300
     package static let profileTextLength: Int = 255
     package static let passkeyNameLength: Int = 100
     package static let groupNameLength: Int = 64

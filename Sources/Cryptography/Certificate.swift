@@ -129,7 +129,9 @@ package final class Certificate: @unchecked Sendable {
             var text: UnsafeMutablePointer<UInt8>?
             let length = clearingErrors { ASN1_STRING_to_UTF8(&text, X509_NAME_ENTRY_get_data(entry)) }
             defer { latchkey_free(text) }
-            let value = String(decoding: UnsafeBufferPointer(start: text, count: max(0, Int(length))), as: UTF8.self)
+            // Cut, because comparing a long run of combining marks is slow. No name that is looked for comes near this.
+            let kept = UnsafeBufferPointer(start: text, count: min(max(0, Int(length)), 256))
+            let value = String(decoding: kept, as: UTF8.self)
             return Attribute(oid: oid(X509_NAME_ENTRY_get_object(entry)), value: value)
         }
     }

@@ -1,5 +1,6 @@
 import CFastCGI
 import Glibc
+import WireFormats
 
 /// One worker's libfcgi request state: reads a request from a connection that is ready, and writes the answer.
 ///
@@ -88,7 +89,7 @@ final class Exchange {
             let equals = pair.firstIndex(of: UInt8(ascii: "=")) ?? pair.endIndex
             let name = String(decoding: UnsafeRawBufferPointer(rebasing: pair[..<equals]), as: UTF8.self)
             let value = String(decoding: UnsafeRawBufferPointer(rebasing: pair[equals...].dropFirst()), as: UTF8.self)
-            parameters.append((name, value))
+            parameters.append((name, value.hasTooManyMarks ? "?" : value))
             entry = entry?.successor()
         }
         return parameters

@@ -59,7 +59,9 @@ struct Arguments {
         guard bytes.count(where: { $0 == UInt8(ascii: "&") }) < fieldLimit else {
             throw malformed("has more than \(fieldLimit) fields")
         }
-        guard let fields = PercentEncoding.fields(bytes, plus: plus) else { throw malformed("is not valid UTF-8") }
+        guard let fields = PercentEncoding.fields(bytes, plus: plus) else {
+            throw malformed("is not valid UTF-8, or piles up combining marks")
+        }
         var object: JSON = [:]
         for (name, value) in fields {
             guard object[name] == nil || object[name] == .string(value) else {

@@ -9,7 +9,7 @@ extension Accounts {
             return RequestOptions(
                 allowed: [], ceremony: try begin(.signInAnyone, on: terms, by: client), policy: policy)
         }
-        let name = try username.trimmed.limited(to: Limits.usernameLength * 3, as: "username")
+        let name = try username.trimmed.limited(to: Limits.typedLength, as: "username")
         let ceremony = try begin(.signInNamed, on: terms, by: client)
         let owned = try account(named: name).map { try issue(ceremony, to: $0.id) } ?? []
         let allowed = owned.isEmpty ? try seal.decoys(forUsername: name) : owned

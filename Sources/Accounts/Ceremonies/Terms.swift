@@ -41,8 +41,8 @@ package struct Claim: Sendable {
 
     /// An empty value claims nothing.
     package init(userID: String? = nil, username: String? = nil) {
-        self.userID = userID?.isEmpty == false ? userID : nil
-        self.username = username?.isEmpty == false ? username : nil
+        self.userID = userID?.isEmpty == false ? userID?.clipped(to: Limits.typedLength) : nil
+        self.username = username?.isEmpty == false ? username?.clipped(to: Limits.typedLength) : nil
     }
 
     func check(against account: Account) throws(Refusal) {

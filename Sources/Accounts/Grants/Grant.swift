@@ -1,5 +1,6 @@
 import FoundationEssentials
 import MariaDB
+import WireFormats
 
 /// A one-time secret that is still good: an invitation, a link for another device, or a recovery code.
 package struct Grant: Sendable {
@@ -25,7 +26,8 @@ extension Accounts {
     }
 
     func grant(_ secret: String, ofKinds kinds: [Grant.Kind]) throws -> Grant {
-        let grant = try liveGrant(where: "g.secret_hash = \(GrantSecret.hash(of: secret))")
+        let grant = try liveGrant(
+            where: "g.secret_hash = \(GrantSecret.hash(of: secret.clipped(to: Limits.typedLength)))")
         guard kinds.contains(grant.kind) else { throw Refusal.invalidGrant }
         return grant
     }

@@ -24,6 +24,8 @@ import WireFormats
             ("400 malformed_json", text("{\"username\":\"") + [0xc3, 0x28] + text("\"}")),
             ("400 malformed_json", text(repeated("[", 100_000))),
             ("400 malformed_json", text("{\"a\":[" + repeated("0,", 100_000) + "0]}")),
+            ("400 malformed_json", text("{\"session\":\"a" + repeated("\u{301}\\u0316", 33) + "\"}")),
+            ("400 malformed_form", text("session=a" + repeated("%CC%81", 65))),
             ("400 malformed_form", text("username=%ff")),
             ("400 malformed_form", text(repeated("a=1&", 101))),
             ("400 invalid_argument", text("{\"username\":7}")),
