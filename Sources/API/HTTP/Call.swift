@@ -64,12 +64,12 @@ final class Call {
 
     /// Answers a CORS preflight, and refuses any other method that is not listed.
     func answerOtherMethod(allowing methods: [String]) throws(APIError) -> Response {
+        try refuseForeignOrigin()
         let list = methods.joined(separator: ", ")
         headers.append(("Allow", list))
         guard method == "OPTIONS" else {
             throw APIError(405, "method_not_allowed", "This needs one of the methods \(list).")
         }
-        try refuseForeignOrigin()
         return Response(
             status: 204,
             headers: [

@@ -19,7 +19,7 @@ enum GateOperations {
             try call.accounts.admit(member, toGroup: group, maxAge: maxAge, by: call.client)
             let account = member.session.account
             var response = call.isGateCheck ? Response() : .json(ProfileOperations.profile(of: account))
-            response.add("Latchkey-User-Id", PercentEncoding.encode(account.id.description))
+            response.add("Latchkey-User-Id", account.id.description)
             response.add("Latchkey-Username", PercentEncoding.encode(account.username ?? ""))
             response.add("Latchkey-Groups", member.groups.joined(separator: ","))
             return response

@@ -59,33 +59,36 @@ struct Operation: Sendable {
     /// Answers the base path: an operation if the query names one, and otherwise the sign-in page.
     static func answer(_ call: Call) throws -> Response {
         var arguments = try Arguments(query: call.request.query, plus: .space)
-        guard let name = arguments.query["operation"]?.string else {
-            guard call.method == "GET" || call.method == "HEAD" else {
-                throw APIError(400, "missing_operation", "The query must name an operation, as in ?operation=login.")
-            }
+        let name = arguments.query["operation"]?.string
+        if name == nil, call.method == "GET" || call.method == "HEAD" {
             call.name = "file"
             return call.server.signInPage.response(to: call.request)
         }
-        let unknown = APIError(400, "unknown_operation", "There is no operation of that name.")
-        guard let operation = all.first(where: { $0.name == name || $0.shortName == name }) else { throw unknown }
-        call.name = operation.name
-
-        switch operation.access {
-        case .anyRequest(let answer) where call.method != "OPTIONS" || call.isGateCheck:
+        let operation = name.flatMap { name in all.first { $0.name == name || $0.shortName == name } }
+        if let operation { call.name = operation.name }
+        if case .anyRequest(let answer) = operation?.access, call.method != "OPTIONS" || call.isGateCheck {
             return try answer(call, arguments)
-        case .operatorOnly where !call.isPrivate:
-            throw unknown
-        case _ where !operation.methods.contains(call.method):
-            return try call.answerOtherMethod(allowing: operation.methods)
-        case .open(let answer), .operatorOnly(let answer), .anyRequest(let answer):
-            try call.refuseForeignOrigin()
-            try arguments.readBody(of: call.request)
-            return try answer(call, arguments)
-        case .guarded(let answer):
-            try call.refuseForeignOrigin()
-            try arguments.readBody(of: call.request)
-            return try answer(call, arguments, try call.session())
         }
+
+        try call.refuseForeignOrigin()
+        guard name != nil else {
+            throw APIError(400, "missing_operation", "The query must name an operation, as in ?operation=login.")
+        }
+        guard let operation, operation.isOffered(to: call) else {
+            throw APIError(400, "unknown_operation", "There is no operation of that name.")
+        }
+        guard operation.methods.contains(call.method) else {
+            return try call.answerOtherMethod(allowing: operation.methods)
+        }
+        try arguments.readBody(of: call.request)
+        switch operation.access {
+        case .open(let answer), .operatorOnly(let answer), .anyRequest(let answer): return try answer(call, arguments)
+        case .guarded(let answer): return try answer(call, arguments, try call.session())
+        }
+    }
+
+    private func isOffered(to call: Call) -> Bool {
+        if case .operatorOnly = access { call.request["LATCHKEY_PRIVATE"] == "1" } else { true }
     }
 }
 

@@ -23,8 +23,15 @@ extension Accounts {
         }
     }
 
-    package func signOutEverywhere(_ reference: AccountReference) throws -> ChangedAccount {
-        try alter(reference) { try endSessions(of: $0.account.id, as: .endSessions) }
+    /// After a break-in the recovery codes must go too, since the intruder may have made them.
+    package func signOutEverywhere(_ reference: AccountReference, revokingCodes: Bool) throws -> ChangedAccount {
+        try alter(reference) { target in
+            if revokingCodes {
+                try deleteRecoveryCodes(of: target.account.id)
+                try recordCommand(.revokeRecoveryCodes, about: target.account.id)
+            }
+            return try endSessions(of: target.account.id, as: .endSessions)
+        }
     }
 
     /// Returns the account as it was.

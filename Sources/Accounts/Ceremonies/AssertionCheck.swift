@@ -61,12 +61,14 @@ extension Accounts {
             throw error
         }
         // Only the holder of the key learns that the account is disabled.
-        guard !passkey.isDisabled else { throw Refusal.accountDisabled }
+        if passkey.isDisabled {
+            event.isProven = true
+            throw Refusal.accountDisabled
+        }
         return Assertion(ceremony: ceremony, passkey: passkey, verified: verified, event: event)
     }
 
-    /// The owner must be the account that the ceremony named, if it named one. No refusal here tells a name that
-    /// has no account from one that has.
+    /// The owner must be the account that the ceremony named, if it named one.
     private func passkey(_ id: CredentialID, answering ceremony: Ceremony, event: inout Event) throws -> SigningPasskey
     {
         let passkey = try database.first(SigningPasskey.select(id), SigningPasskey.init)

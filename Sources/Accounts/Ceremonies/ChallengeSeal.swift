@@ -4,7 +4,7 @@ import MariaDB
 import PasskeyVerifier
 import WireFormats
 
-/// Makes challenges that carry their own terms, so that any worker can check one and a forgery costs no query.
+/// Makes challenges that carry their own terms, so that any worker can check one without a query.
 ///
 /// A challenge is 42 bytes: purpose, dialect, session mode and user verification (one each), expiry in milliseconds
 /// (6), randomness (16), and HMAC-SHA256 over all that and the client's binding (the first 16).
@@ -62,13 +62,13 @@ struct ChallengeSeal: Sendable {
         Base64.decode(challenge)?.first == Ceremony.Purpose.addPasskey.rawValue
     }
 
-    /// What a name that has no account appears to own: the same each time, in lengths that real providers use.
+    /// What a name that has no account appears to own: the same each time, with the variety of real passkeys.
     func decoys(forUsername name: String) throws -> [CredentialDescriptor] {
         let seed = decoyKey.tag(Array(Username.key(of: name).utf8))
         return try (1...(seed[0] < 192 ? 1 : 2)).map { index in
             let length = [16, 20, 32][Int(seed[index]) % 3]
             let id = try CredentialID(Array(decoyKey.tag(seed + [UInt8(index)]).prefix(length)))
-            return CredentialDescriptor(id: id)
+            return CredentialDescriptor(id: id, transports: seed[3] < 192 ? ["hybrid", "internal"] : [])
         }
     }
 

@@ -4,8 +4,7 @@ import WireFormats
 /// A passkey, as options name it to an authenticator.
 package struct CredentialDescriptor: Sendable, JSONConvertible {
     package let id: CredentialID
-    /// By default, the ways that a phone's or a laptop's own passkey is reached.
-    package var transports: [String] = ["hybrid", "internal"]
+    let transports: [String]
 
     package var json: JSON { ["type": "public-key", "id": id.base64URL, "transports": transports] }
 }

@@ -20,6 +20,7 @@ struct Event: Sendable {
         case counterDidNotRise = "counter_did_not_rise"
         case revokeSession = "revoke_session"
         case createRecoveryCodes = "create_recovery_codes"
+        case revokeRecoveryCodes = "revoke_recovery_codes"
         case createLink = "create_link"
         case readGrant = "read_grant"
         case createInvitation = "create_invitation"

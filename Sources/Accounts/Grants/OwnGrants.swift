@@ -6,11 +6,15 @@ extension Accounts {
     package func createRecoveryCodes(in session: Session, by client: Client) throws -> [String] {
         try change(.createRecoveryCodes, in: session, by: client) { _ in
             try requireFresh(session)
-            try database.execute("DELETE FROM usergrant WHERE user_id = \(session.account.id) AND kind = 'recovery'")
+            try deleteRecoveryCodes(of: session.account.id)
             let codes = (0..<Limits.recoveryCodes).map { _ in GrantSecret.recoveryCode() }
             for code in codes { try insertGrant(.recovery, secret: code, for: session.account.id, expiresAt: nil) }
             return codes
         }
+    }
+
+    func deleteRecoveryCodes(of id: UserID) throws {
+        try database.execute("DELETE FROM usergrant WHERE user_id = \(id) AND kind = 'recovery'")
     }
 
     package func recoveryCodesLeft(of id: UserID) throws -> Int {

@@ -19,11 +19,16 @@ extension Accounts {
     }
 
     package func deleteAccount(of session: Session, by client: Client) throws {
-        try change(.deleteAccount, in: session, by: client) { event in
+        try attempt(.deleteAccount, by: client) { event in
+            event.attribute(to: session)
             // Apps have no way to confirm, and their token is no ambient credential as a browser's cookie is.
             if session.isFromBrowser { try requireFresh(session) }
-            try erase(session.account.id)
-            event = Event(.deleteAccount, at: now, by: nil)
+            try shortenHistory(of: session.account.id)
+            try database.transaction {
+                try lockAccount(of: session)
+                try erase(session.account.id)
+                try record([Event(.deleteAccount, at: now, by: nil)])
+            }
         }
     }
 
@@ -33,12 +38,26 @@ extension Accounts {
         try retire(try passkeys(of: id).map(\.credentialID))
         try database.execute("INSERT IGNORE INTO retired (kind, id_hash) VALUES ('user', \(id.retiredHash))")
         try database.execute("DELETE FROM event WHERE user_id = \(id) AND anonymous")
-        try database.execute(
-            """
-            UPDATE event SET user_id = NULL, passkey_id = NULL, detail = NULL, expected = NULL, received = NULL,
-                address = NULL, user_agent = NULL, request_id = NULL
-            WHERE user_id = \(id)
-            """)
+        try database.execute("UPDATE event SET \(Self.anonymousEvent) WHERE user_id = \(id)")
         try database.execute("DELETE FROM user WHERE id = \(id)")
+    }
+
+    private static let anonymousEvent: SQL = """
+        user_id = NULL, passkey_id = NULL, detail = NULL, expected = NULL, received = NULL, address = NULL, \
+        user_agent = NULL, request_id = NULL
+        """
+
+    /// Detaches all but the last of a long history in batches, since one statement for it all would time out.
+    private func shortenHistory(of id: UserID) throws {
+        let batchSize = 2000
+        let histories: [(table: SQL, change: SQL, rows: SQL)] = [
+            ("event", Self.anonymousEvent, "user_id = \(id) AND anonymous = FALSE"),
+            ("userauthchallenge", "user_id = NULL", "user_id = \(id)"),
+        ]
+        for (table, change, rows) in histories {
+            while try database.exists("SELECT 1 FROM \(table) WHERE \(rows) LIMIT 1 OFFSET \(batchSize)") {
+                try database.execute("UPDATE \(table) SET \(change) WHERE \(rows) LIMIT \(batchSize)")
+            }
+        }
     }
 }

@@ -16,7 +16,8 @@ extension Accounts {
         }
     }
 
-    /// The other sessions that the passkey started go with it, by their foreign key.
+    /// The other sessions that the passkey started go with it, by their foreign key. So do any that have outlived
+    /// their own passkey, or a thief could keep a session by adding a passkey, signing in with it and removing it.
     package func deletePasskey(_ id: CredentialID, in session: Session, by client: Client) throws {
         try change(.deletePasskey, in: session, by: client) { event in
             try requireFresh(session)
@@ -26,6 +27,9 @@ extension Accounts {
             guard owned.count > 1 else { throw Refusal.lastPasskey }
             try database.execute(
                 "UPDATE usersession SET passkey_id = NULL WHERE id = \(session.id) AND passkey_id = \(passkey.id)")
+            try database.execute(
+                "DELETE FROM usersession WHERE user_id = \(session.account.id) AND passkey_id IS NULL AND id <> \(session.id)"
+            )
             try database.execute("DELETE FROM usercredential WHERE id = \(passkey.id)")
             try retire([id])
             event.detail = passkey.name

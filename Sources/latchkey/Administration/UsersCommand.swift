@@ -6,7 +6,7 @@ enum UsersCommand: Command {
     static let name: String = "users"
     static let summary: String = "List, show and change accounts"
     static let operands: String = "ACTION [USER]"
-    static let options: [Option] = [.json, .byID, .byName]
+    static let options: [Option] = [.json, .byID, .byName, revokeCodes]
     static let details: String = """
         Actions:
           list                       List every account
@@ -22,12 +22,17 @@ enum UsersCommand: Command {
         USER is a username or an id. Put -- before one that begins with a hyphen.
         """
 
+    private static let revokeCodes: Option = Option("revoke-codes", help: "With logout: also end its recovery codes")
+
     private enum Action: String, CaseIterable {
         case list, show, disable, enable, delete, logout, group
     }
 
     static func run(_ arguments: Arguments) throws {
         let (action, words) = (try action(arguments.operands.first), Array(arguments.operands.dropFirst()))
+        guard action == .logout || !arguments.has(revokeCodes) else {
+            throw UsageError("--revoke-codes goes with logout.")
+        }
         func user() throws -> AccountReference {
             guard words.count == 1 else { throw UsageError("Give one USER: latchkey users \(action) USER") }
             return try arguments.reference(to: words[0])
@@ -52,7 +57,8 @@ enum UsersCommand: Command {
             try arguments.has(.json) ? Console.print(details.json.text) : details.print()
         case .disable: try change("disabled") { try $0.disable($1) }
         case .enable: try change("enabled") { try $0.enable($1) }
-        case .logout: try change("signed out") { try $0.signOutEverywhere($1) }
+        case .logout:
+            try change("signed out") { try $0.signOutEverywhere($1, revokingCodes: arguments.has(revokeCodes)) }
         case .delete:
             let user = try user()
             let deleted = try arguments.settings().accounts().delete(user)

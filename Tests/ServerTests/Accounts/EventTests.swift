@@ -29,7 +29,13 @@ import WireFormats
                 "create_recovery_codes", "create_link", "revoke_session",
             ])
 
+        try stack.sql(
+            """
+            INSERT INTO event (at, action, anonymous, user_id, address)
+            SELECT UTC_TIMESTAMP(), 'sign_in', FALSE, id, '127.0.0.1' FROM user, seq_1_to_5000
+            """)
         try app.succeed("deleteUser")
+        #expect(try stack.count("event WHERE action = 'sign_in'") == 5001)
         #expect(try stack.count("event WHERE action = 'delete_account'") == 1)
         let personal = "COALESCE(user_id, passkey_id, detail, received, address, user_agent, request_id) IS NOT NULL"
         #expect(try stack.count("event WHERE \(personal)") == 0)

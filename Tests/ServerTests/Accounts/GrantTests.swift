@@ -109,6 +109,14 @@ import WireFormats
         try newDevice.register("createUser", ["username": "bob", "grant": grant])
     }
 
+    @Test func anOperatorCanRevokeRecoveryCodes() throws {
+        let grant: JSON = ["grant": try codes()[0]]
+        try stack.latchkey("users", "logout", "alice").checked()
+        #expect(try newDevice.call("readGrant", grant).verdict == "200")
+        try stack.latchkey("users", "logout", "alice", "--revoke-codes").checked()
+        #expect(try newDevice.call("readGrant", grant).verdict == "403 invalid_grant")
+    }
+
     @Test func onlyTheNewestLinksAreKept() throws {
         let links = try (0..<11).map { _ in try link() }
         #expect(try links.prefix(2).map { try newDevice.call("readGrant", ["grant": $0]).status } == [403, 200])

@@ -43,6 +43,18 @@ import WireFormats
         #expect(try app.call("deletePasskey", ["id": second.base64URLID]).verdict == "409 last_passkey")
     }
 
+    @Test func aSessionCannotShakeOffThePasskeyThatLetItIn() throws {
+        try app.register("addPasskey")
+        let thief = App(stack)
+        try thief.signIn(with: first)
+        let own = try thief.register("addPasskey")
+        try thief.signIn(with: own)
+        try thief.succeed("deletePasskey", ["id": own.base64URLID])
+        try #require(try thief.userID() != nil)
+        try app.succeed("deletePasskey", ["id": first.base64URLID])
+        #expect(try thief.userID() == nil)
+    }
+
     @Test func twoSimultaneousDeletionsLeaveOnePasskey() throws {
         for _ in 0..<10 {
             try app.register("addPasskey")

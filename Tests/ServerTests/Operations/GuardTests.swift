@@ -59,6 +59,7 @@ import WireFormats
             let answer = try app.call("updateUser", ["credo": "x"], headers: ["Origin": origin])
             #expect(answer.verdict == "403 foreign_origin")
             #expect(answer.header("Access-Control-Allow-Origin") == nil)
+            #expect(try app.http.get("/?operation=createLink", headers: ["Origin": origin]).status == 403)
             #expect(try app.http.send("OPTIONS", "/?operation=login", headers: ["Origin": origin]).status == 403)
         }
         let twice = ["Origin": "https://app.localhost", "origin": "https://example.test"]
