@@ -21,6 +21,7 @@ struct RequestLimitTests {
             try expectLimit(32, past: "400 malformed_json") {
                 try post(repeated(#"{"a":"#, $0) + "0" + repeated("}", $0))
             }
+            try expectLimit(64, past: "400 malformed_json") { try post(#"{"a":"e\#(repeated("\u{301}", $0))"}"#) }
 
             let announced = try stack.client().send(
                 "POST", "/?operation=health", headers: ["Content-Length": "9999999999"])
@@ -63,10 +64,13 @@ struct RequestLimitTests {
                     $0.data.extensions = (1..<depth).reduce(CBOR.integer(0)) { inner, _ in .object(["a": inner]) }
                 }
             }
-            try expectLimit(256, past: "400 malformed_authenticator_data") { count in
+            try expectLimit(255, past: "400 malformed_authenticator_data") { count in
                 try register {
                     $0.data.extensions = .object(["a": .array(Array(repeating: .integer(0), count: count))])
                 }
+            }
+            try expectLimit(8, past: "400 malformed_attestation_statement") { length in
+                try register { $0.attestation = packed(chainLength: length) }
             }
             try expectLimit(32, past: "400 malformed_client_data") { depth in
                 try register {
@@ -103,6 +107,16 @@ struct RequestLimitTests {
                 let statuses = try simultaneously(4) { _ in try App(stack, .token).call("createUser", body).status }
                 #expect(Set(statuses).isSubset(of: [200, 400, 409]))
             }
+        }
+    }
+
+    private func packed(chainLength: Int) -> Attester {
+        let packed = Attester.packed(TestAuthority())
+        return Attester(format: packed.format) { draft in
+            var statement = packed.statement(draft)
+            let leaf = statement["x5c"]?.array?.first ?? .array([])
+            statement.set(.text("x5c"), to: .array(Array(repeating: leaf, count: chainLength)))
+            return statement
         }
     }
 
