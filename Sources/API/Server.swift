@@ -43,6 +43,8 @@ package final class Server: Sendable {
         } catch {
             let error = APIError(error, during: call.step)
             (response, failure) = (call.presentError(error), error)
+            // nginx would only write it to a temporary file: see fastcgi_store in nginx/templates/gate-server.conf.
+            if call.isGateCheck { response.body = [] }
         }
         call.addHeaders(to: &response)
         let elapsed = ContinuousClock.now - start

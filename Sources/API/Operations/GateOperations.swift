@@ -18,7 +18,7 @@ enum GateOperations {
             let member = try call.member()
             try call.accounts.admit(member, toGroup: group, maxAge: maxAge, by: call.client)
             let account = member.session.account
-            var response = call.isGateCheck ? Response() : .json(ProfileOperations.profile(of: account))
+            var response = call.isGateCheck ? Response(status: 204) : .json(ProfileOperations.profile(of: account))
             response.add("Latchkey-User-Id", account.id.description)
             response.add("Latchkey-Username", PercentEncoding.encode(account.username ?? ""))
             response.add("Latchkey-Groups", member.groups.joined(separator: ","))

@@ -1,4 +1,6 @@
+import Foundation
 import Harness
+import Posix
 import Testing
 import WireFormats
 
@@ -85,6 +87,21 @@ struct GateAdmissionTests {
         #expect(try nameless.http.get("/app/", headers: Gated.forgeries).text == "\(id)||")
         #expect(try nameless.http.get("/grpc/", headers: Gated.forgeries).text == "\(id)||")
         #expect(try site.client().get("/app/", headers: Gated.forgeries).status == 401)
+    }
+
+    @Test func keepsItsConnectionToThePoolAndStoresNothing() throws {
+        let cookies = try site.member("alice").app.http.cookies
+        try site.restartPool()
+        let alice = site.client()
+        alice.cookies = cookies
+        // nginx keeps a connection for only a second, which a busy machine may miss.
+        let isKept = try waitUntil(seconds: 30) {
+            try alice.get("/any/index.html").status == 200 && alice.get("/staff/").status == 403
+                && !site.metricsClient().get("/metrics").text.contains("latchkey_idle_connections 0")
+        }
+        #expect(isKept)
+        #expect(!site.nginxLog.contains("/dev/null"))
+        #expect(try FileManager.default.subpathsOfDirectory(atPath: site.folder.path + "/run/fastcgi") == [])
     }
 
     @Test func admitsATokenSession() throws {
