@@ -34,11 +34,6 @@ package enum Programs {
         ?? URL(fileURLWithPath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent().path
         + "/latchkey"
 
-    /// The text of a page in docs/.
-    package static func manual(_ page: String) throws -> String {
-        try String(contentsOfFile: "\(checkout)/docs/\(page).md", encoding: .utf8)
-    }
-
     /// This process's environment without its Latchkey settings, and with `additions`.
     package static func environment(_ additions: [String: String] = [:]) -> [String: String] {
         ChildProcess.inheritedEnvironment.filter { !$0.key.hasPrefix("LATCHKEY_") }.merging(additions) { $1 }

@@ -25,7 +25,7 @@ extension Database {
 
 /// A page of `docs/`, whose examples tests run.
 struct DocumentationPage {
-    private let text: String
+    let text: String
 
     init(_ name: String) throws {
         text = try String(contentsOfFile: "\(Programs.checkout)/docs/\(name)", encoding: .utf8)

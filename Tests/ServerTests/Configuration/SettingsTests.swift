@@ -76,7 +76,7 @@ struct SettingsTests {
     }
 
     @Test func documentsEverySetting() throws {
-        let manual = try Programs.manual("settings")
+        let manual = try DocumentationPage("settings.md").text
         #expect(Key.allCases.filter { !manual.contains("`\($0.rawValue)`") } == [])
     }
 }

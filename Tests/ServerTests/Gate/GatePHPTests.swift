@@ -15,13 +15,13 @@ struct GatePHPTests {
 
     init() throws {
         php = try PHPServer()
-        let manual = try Programs.manual("gate")
-        let pattern = try #require(manual.components(separatedBy: "```").first { $0.contains("fastcgi-php.conf") })
+        let manual = try DocumentationPage("gate.md")
+        let pattern = try #require(manual.blocks("nginx").first { $0.contains("fastcgi-php.conf") })
         let pass = "include snippets/fastcgi-php.conf; fastcgi_pass unix:\(php.socket);"
         let locations = [
             "location / { try_files $uri $uri/ /index.php$is_args$args; }",
             #"location ~ \.php(/|$) { \#(pass) }"#,
-            pattern.dropFirst("nginx".count).replacingOccurrences(of: "/run/php/php8.2-fpm.sock", with: php.socket),
+            pattern.replacingOccurrences(of: "/run/php/php8.2-fpm.sock", with: php.socket),
             Gated.location("/forgetful/", group: "staff", #"location ~ \.php$ { \#(pass) }"#),
             Gated.location("/upload/", group: "*", "client_max_body_size 32m; \(pass)"),
         ]

@@ -3,7 +3,7 @@ import Testing
 
 /// The steps of the manual, on a second server.
 @Test func restoresPasskeysButNoSessionFromADump() throws {
-    let manual = try Programs.manual("deployment")
+    let manual = try DocumentationPage("deployment.md").text
     let dumpOptions = "--single-transaction --hex-blob --databases"
     let cleanUp = "DELETE FROM usergrant; DELETE FROM usersession"
     try #require(manual.contains(dumpOptions) && manual.contains(cleanUp))
@@ -13,9 +13,7 @@ import Testing
     let passkey = try app.signUp("Zoë")
     let id = try #require(try app.userID())
     try app.succeed("createLink")
-    let dump = ["mariadb-dump", "--no-defaults", "--socket", site.database.server.socket]
-    let backup = try Programs.run(dump + dumpOptions.split(separator: " ").map(String.init) + [site.database.name])
-        .checked()
+    let backup = try site.database.dump(dumpOptions.split(separator: " ").map(String.init))
 
     let server = try DatabaseServer()
     try server.sql(backup)
