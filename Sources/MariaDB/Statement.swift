@@ -14,8 +14,12 @@ final class Statement {
 
     deinit { mysql_stmt_close(handle) }
 
+    /// Connector/C leaves an error that comes in the middle of a result on the connection, not on the statement.
     private var lastError: DatabaseError {
-        DatabaseError(number: mysql_stmt_errno(handle), message: mysql_stmt_error(handle))
+        if mysql_stmt_errno(handle) == 0, let connection = handle.pointee.mysql {
+            return DatabaseError(number: mysql_errno(connection), message: mysql_error(connection))
+        }
+        return DatabaseError(number: mysql_stmt_errno(handle), message: mysql_stmt_error(handle))
     }
 
     func run(with values: [Value]) throws(DatabaseError) -> StatementResult {

@@ -55,6 +55,18 @@ struct TransactionTests {
         #expect(fixture.cluster.failureCount == 0)
     }
 
+    /// The first row has been sent by the time the second is found locked.
+    @Test func anErrorInTheMiddleOfAResultKeepsItsKind() throws {
+        let fixture = try Fixture()
+        let (holder, reader) = (fixture.session(), fixture.session(.shared))
+        let read = { try reader.column("SELECT id + count FROM item ORDER BY id FOR UPDATE", as: Int.self) }
+        try holder.transaction {
+            try holder.raise(2)
+            #expect(failure(of: read)?.kind == .conflict)
+        }
+        #expect(try read() == [1, 3])
+    }
+
     @Test func aConnectionLostBeforeTheCommitIsTriedAgainFromTheStart() throws {
         let fixture = try Fixture()
         let session = fixture.session()

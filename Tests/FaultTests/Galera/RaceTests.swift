@@ -22,10 +22,16 @@ extension GaleraTests {
             return app
         }
 
-        /// Sends the bodies at once, to each site in turn.
-        private func race(_ operation: String, _ bodies: [JSON], token: String? = nil) throws -> [Int] {
-            try simultaneously(bodies.count) { try client($0, token: token).call(operation, bodies[$0]).status }
-                .sorted()
+        /// Sends the bodies at once, to each site in turn, and expects one of the `outcomes`, as sorted statuses.
+        private func race(
+            _ operation: String, _ bodies: [JSON], token: String? = nil, expecting outcomes: [Int]...,
+            sourceLocation: SourceLocation = #_sourceLocation
+        ) throws {
+            let answers = try simultaneously(bodies.count) { try client($0, token: token).call(operation, bodies[$0]) }
+            let errors = sites.flatMap { $0.poolLog.split(separator: "\n") }.filter { $0.contains(#""error""#) }
+            #expect(
+                outcomes.contains(answers.map(\.status).sorted()), "\(answers.map(\.verdict)) \(errors.suffix(2))",
+                sourceLocation: sourceLocation)
         }
 
         private func count(_ rows: String) throws -> Int? {
@@ -47,11 +53,12 @@ extension GaleraTests {
         @Test func aFinishRacedAcrossNodesSucceedsOnce() throws {
             for round in 0..<Self.rounds {
                 let (passkey, registration) = try app.draft("createUser", ["username": "u\(round)"])
-                let signUps = try race("createUser", Array(repeating: registration.signed().json, count: 2))
-                #expect(signUps == [200, 400] || signUps == [200, 409])
+                try race(
+                    "createUser", Array(repeating: registration.signed().json, count: 2), expecting: [200, 400],
+                    [200, 409])
                 for name in [nil, "u\(round)"] {
                     let body = try app.assertion(by: passkey, username: name)
-                    #expect(try race("login", Array(repeating: body, count: 4)) == [200, 401, 401, 401])
+                    try race("login", Array(repeating: body, count: 4), expecting: [200, 401, 401, 401])
                 }
             }
             #expect(try count("usersession") == Self.rounds * 3)
@@ -81,7 +88,7 @@ extension GaleraTests {
                 let owner = app
                 let passkeys = [try owner.signUp(), try owner.register("addPasskey")]
                 let bodies: [JSON] = passkeys.map { ["id": $0.base64URLID] }
-                #expect(try race("deletePasskey", bodies, token: owner.token) == [200, 409])
+                try race("deletePasskey", bodies, token: owner.token, expecting: [200, 409])
             }
             #expect(try count("usercredential") == Self.rounds)
         }
@@ -93,14 +100,14 @@ extension GaleraTests {
                 let url = try #require(try owner.succeed("createLink")["url"]?.string)
                 let grant: JSON = ["grant": String(url.split(separator: "=")[1])]
                 let bodies = try (0..<2).map { try client($0).draft("addPasskey", grant).registration.signed().json }
-                #expect(try race("addPasskey", bodies) == [200, 400])
+                try race("addPasskey", bodies, expecting: [200, 400])
             }
             // An invitation has no account whose row could settle the race.
             for _ in 0..<10 {
                 let url = try sites[0].latchkey("invite").checked().trimmed
                 let grant: JSON = ["grant": String(url.split(separator: "=")[1])]
                 let bodies = try (0..<2).map { try client($0).draft("createUser", grant).registration.signed().json }
-                #expect(try race("createUser", bodies) == [200, 400])
+                try race("createUser", bodies, expecting: [200, 400])
             }
             #expect(try count("usercredential") == 1 + Self.rounds + 10)
         }
@@ -110,7 +117,7 @@ extension GaleraTests {
                 let bodies = try ["Name\(round)", "name\(round)"].map {
                     try app.draft("createUser", ["username": $0]).registration.signed().json
                 }
-                #expect(try race("createUser", bodies) == [200, 409])
+                try race("createUser", bodies, expecting: [200, 409])
             }
             #expect(try count("user WHERE pending_until IS NULL") == Self.rounds)
         }
