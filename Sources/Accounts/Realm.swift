@@ -1,16 +1,21 @@
 import MariaDB
+import PasskeyVerifier
 import Synchronization
 
 /// One site's accounts, as far as all threads share them. It holds no state of record.
 package final class Realm: Sendable {
     package let policy: Policy
     package let cluster: Cluster
+    let sessions: SharedLookup<SessionID>
+    let passkeys: SharedLookup<CredentialID>
     let signIns: SignInQueue
     private let loadedSeal: Mutex<ChallengeSeal?> = Mutex(nil)
 
     package init(policy: Policy, cluster: Cluster) {
         self.policy = policy
         self.cluster = cluster
+        sessions = SharedLookup(cluster, query: Session.select)
+        passkeys = SharedLookup(cluster, query: SigningPasskey.select)
         signIns = SignInQueue(cluster)
     }
 

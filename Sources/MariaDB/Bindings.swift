@@ -7,6 +7,9 @@ struct Bindings: ~Copyable {
     /// Room for one column. A longer value is fetched by a second call.
     private static let columnSize: Int = 256
     private static let binaryCharacterSet: UInt32 = 63
+    // Made once, because a key path into a C structure is otherwise looked up by name at every use.
+    private static let lengthField: WritableKeyPath<MYSQL_BIND, UInt> & Sendable = \.length_value
+    private static let nullField: WritableKeyPath<MYSQL_BIND, my_bool> & Sendable = \.is_null_value
 
     let slots: UnsafeMutablePointer<MYSQL_BIND>
     private let storage: UnsafeMutableRawPointer
@@ -44,8 +47,8 @@ struct Bindings: ~Copyable {
         self.init(sizes: Array(repeating: Self.columnSize, count: columns.count))
         for (index, column) in columns.enumerated() {
             let slot = slots + index
-            slot.pointee.length = slot.pointer(to: \.length_value)
-            slot.pointee.is_null = slot.pointer(to: \.is_null_value)
+            slot.pointee.length = slot.pointer(to: Self.lengthField)
+            slot.pointee.is_null = slot.pointer(to: Self.nullField)
             slot.pointee.buffer_type =
                 switch column.type {
                 case MYSQL_TYPE_TINY, MYSQL_TYPE_SHORT, MYSQL_TYPE_INT24, MYSQL_TYPE_LONG, MYSQL_TYPE_LONGLONG:

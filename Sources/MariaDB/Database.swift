@@ -17,9 +17,13 @@ package final class Database {
         self.patience = patience
     }
 
-    /// Runs a statement that changes nothing, and decodes each row.
+    /// Runs a statement that changes nothing.
+    package func rows(_ sql: SQL) throws -> [Row] {
+        try retrying { try send { connection throws(DatabaseError) in try connection.run(sql) } }.rows
+    }
+
     package func rows<Item>(_ sql: SQL, _ decode: (inout Row) throws -> Item) throws -> [Item] {
-        try retrying { try send { connection throws(DatabaseError) in try connection.run(sql) } }.rows.map { row in
+        try rows(sql).map { row in
             var row = row
             return try decode(&row)
         }

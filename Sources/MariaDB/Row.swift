@@ -1,5 +1,5 @@
 /// One row of a result, read from left to right.
-package struct Row {
+package struct Row: Sendable {
     package let values: [Value]
     private var index: Int = 0
 

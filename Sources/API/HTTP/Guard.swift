@@ -30,14 +30,14 @@ extension Call {
     }
 
     /// For `verify`, which changes nothing. Any one proof will do, since `Authorization` may be another app's.
-    func member() throws -> Member {
+    func sessionToVerify() throws -> Session {
         let token = bearer.flatMap(SessionSecret.init).flatMap { $0.sessionID == cookies.session?.sessionID ? nil : $0 }
         let proofs = [
             token.map(SessionProof.token), cookies.session.map { .cookie($0, token: nil) },
             cookies.gate.map(SessionProof.gateCookie),
         ]
         for case let proof? in proofs {
-            if let member = try accounts.member(proof) { return member }
+            if let session = try accounts.session(proof) { return session }
         }
         throw Refusal.notSignedIn
     }

@@ -15,13 +15,13 @@ enum GateOperations {
     static func verify(_ call: Call, _ arguments: Arguments) throws -> Response {
         let (group, maxAge) = try demands(of: call, arguments)
         do {
-            let member = try call.member()
-            try call.accounts.admit(member, toGroup: group, maxAge: maxAge, by: call.client)
-            let account = member.session.account
+            let session = try call.sessionToVerify()
+            try call.accounts.admit(session, toGroup: group, maxAge: maxAge, by: call.client)
+            let account = session.account
             var response = call.isGateCheck ? Response(status: 204) : .json(ProfileOperations.profile(of: account))
             response.add("Latchkey-User-Id", account.id.description)
             response.add("Latchkey-Username", PercentEncoding.encode(account.username ?? ""))
-            response.add("Latchkey-Groups", member.groups.joined(separator: ","))
+            response.add("Latchkey-Groups", session.groups.joined(separator: ","))
             return response
         } catch let refusal as Refusal where refusal == .notSignedIn || refusal == .freshCheckRequired {
             // A location with no group admits nobody, so signing in would not help.

@@ -15,15 +15,17 @@ struct SigningPasskey: Sendable {
     let isDisabled: Bool
     let databaseTime: Date
 
-    fileprivate static func select(_ id: CredentialID) -> SQL {
+    static func select(_ credentialIDs: [Value]) -> SQL {
         """
-        SELECT c.id, c.public_key, c.sign_count, c.backup_eligible, c.backed_up, \(Account.columns),
+        SELECT c.credential_id, c.id, c.public_key, c.sign_count, c.backup_eligible, c.backed_up, \(Account.columns),
             u.imported_handle, u.disabled, UTC_TIMESTAMP()
-        FROM usercredential c JOIN user u ON u.id = c.user_id WHERE c.credential_id = \(id)
+        FROM usercredential c STRAIGHT_JOIN user u ON u.id = c.user_id
+        WHERE c.credential_id IN (\(list: credentialIDs))
         """
     }
 
-    fileprivate init(_ row: inout Row) throws {
+    fileprivate init(_ row: Row) throws {
+        var row = row
         id = try row.next()
         publicKey = Base64.decode(try row.next()) ?? []
         (signCount, backupEligible, backedUp) = (try row.next(), try row.next(), try row.next())
@@ -71,7 +73,7 @@ extension Accounts {
     /// The owner must be the account that the ceremony named, if it named one.
     private func passkey(_ id: CredentialID, answering ceremony: Ceremony, event: inout Event) throws -> SigningPasskey
     {
-        let passkey = try database.first(SigningPasskey.select(id), SigningPasskey.init)
+        let passkey = try realm.passkeys.rows(for: id, orAloneOn: database).first.map(SigningPasskey.init)
         if ceremony.purpose != .signInAnyone {
             let named = try namedAccount(of: ceremony)
             event.userID = named ?? event.userID ?? passkey?.owner.id

@@ -21,7 +21,7 @@ final class SignInQueue: Sendable {
 
     init(_ cluster: Cluster) {
         let database = Mutex(Database(cluster, patience: .shared))
-        batcher = Batcher(limit: 16) { signIns in
+        batcher = Batcher { signIns in
             try database.withLock { try SignIn.commit(signIns, to: $0) }
         }
     }

@@ -19,18 +19,29 @@ package enum SessionProof: Sendable {
 package struct Session: Sendable {
     package let id: SessionID
     package let account: Account
+    /// In alphabetical order.
+    package let groups: [String]
     let mode: SessionMode
     let passkeyID: Int?
     let isFromBrowser: Bool
     let checkedAt: Date
+    fileprivate let createdAt: Date
     fileprivate let lastSeenAt: Date
 
-    fileprivate static let columns: SQL = """
-        s.token_hash, s.cookie_hash, s.gate_hash, s.passkey_id, s.from_browser, s.checked_at, s.last_seen_at, \
-        \(Account.columns)
+    /// A row for each of the account's groups, or one if it has none.
+    static func select(_ ids: [Value]) -> SQL {
         """
+        SELECT s.id, g.name, s.token_hash, s.cookie_hash, s.gate_hash, s.passkey_id, s.from_browser, s.checked_at,
+            s.created_at, s.last_seen_at, \(Account.columns)
+        FROM usersession s STRAIGHT_JOIN user u ON u.id = s.user_id LEFT JOIN usergroup g ON g.user_id = u.id
+        WHERE s.id IN (\(list: ids)) AND NOT u.disabled
+        """
+    }
 
-    fileprivate init?(_ row: inout Row, proof: SessionProof) throws {
+    fileprivate init?(_ rows: [Row], proof: SessionProof) throws {
+        var rows = rows
+        groups = try rows.indices.compactMap { try rows[$0].next(String?.self) }.sorted()
+        guard var row = rows.first else { return nil }
         let (token, cookie, gate): ([UInt8], [UInt8]?, [UInt8]?) = (try row.next(), try row.next(), try row.next())
         let isProven =
             switch proof {
@@ -41,7 +52,7 @@ package struct Session: Sendable {
         guard isProven else { return nil }
         (id, mode) = (proof.sessionID, cookie == nil ? .token : .cookie)
         (passkeyID, isFromBrowser) = (try row.next(), try row.next())
-        (checkedAt, lastSeenAt) = (try row.next(), try row.next())
+        (checkedAt, createdAt, lastSeenAt) = (try row.next(), try row.next(), try row.next())
         account = try Account(&row)
     }
 }
@@ -49,31 +60,22 @@ package struct Session: Sendable {
 extension Accounts {
     /// Asks the database every time, which is what makes revocation immediate.
     package func session(_ proof: SessionProof) throws -> Session? {
-        let found = try database.first(
-            """
-            SELECT \(Session.columns) FROM usersession s JOIN user u ON u.id = s.user_id
-            WHERE s.id = \(proof.sessionID) AND \(sessionIsLive) AND NOT u.disabled
-            """
-        ) { try Session(&$0, proof: proof) }
-        return try (found ?? nil).map(noteSeen)
+        let rows = try realm.sessions.rows(for: proof.sessionID, orAloneOn: database)
+        guard let session = try Session(rows, proof: proof),
+            session.createdAt > earliestLive.createdAt, session.lastSeenAt > earliestLive.lastSeenAt
+        else { return nil }
+        try noteSeen(session)
+        return session
     }
 
-    /// The same, with the account's groups from the same query.
-    package func member(_ proof: SessionProof) throws -> Member? {
-        let rows = try database.rows(
-            """
-            SELECT g.name, \(Session.columns) FROM usersession s JOIN user u ON u.id = s.user_id
-            LEFT JOIN usergroup g ON g.user_id = u.id
-            WHERE s.id = \(proof.sessionID) AND \(sessionIsLive) AND NOT u.disabled
-            """
-        ) { (group: try $0.next(String?.self), rest: $0) }
-        guard var row = rows.first?.rest, let session = try Session(&row, proof: proof) else { return nil }
-        return Member(session: try noteSeen(session), groups: rows.compactMap(\.group).sorted())
-    }
-
-    /// For a query that calls the `usersession` table `s`. A lifetime that is shortened holds for existing sessions.
+    /// For a query that calls the `usersession` table `s`.
     var sessionIsLive: SQL {
-        "s.created_at > \(now - policy.lifetimes.session) AND s.last_seen_at > \(now - policy.lifetimes.idleSession)"
+        "s.created_at > \(earliestLive.createdAt) AND s.last_seen_at > \(earliestLive.lastSeenAt)"
+    }
+
+    /// Worked out from the settings, so that a lifetime that is shortened holds for existing sessions too.
+    var earliestLive: (createdAt: Date, lastSeenAt: Date) {
+        (now - policy.lifetimes.session, now - policy.lifetimes.idleSession)
     }
 
     func requireFresh(_ session: Session) throws(Refusal) {
@@ -81,11 +83,10 @@ extension Accounts {
     }
 
     /// Writes at most once a minute, so that reading stays reading.
-    private func noteSeen(_ session: Session) throws -> Session {
+    private func noteSeen(_ session: Session) throws {
         let due = now - min(60, policy.lifetimes.idleSession / 10)
-        guard session.lastSeenAt < due else { return session }
+        guard session.lastSeenAt < due else { return }
         try database.execute(
             "UPDATE usersession SET last_seen_at = \(now) WHERE id = \(session.id) AND last_seen_at < \(due)")
-        return session
     }
 }

@@ -14,13 +14,13 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
         init(_ item: Item) { self.item = item }
     }
 
-    private let limit: Int
+    /// Each size of batch has prepared statements of its own, so the sizes are few.
+    private let limit: Int = 16
     private let work: @Sendable ([Item]) throws -> Outcome
     /// The batch being worked on, if any, and then those who wait.
     private let queue: Mutex<[Member]> = Mutex([])
 
-    init(limit: Int, work: @escaping @Sendable ([Item]) throws -> Outcome) {
-        self.limit = limit
+    init(work: @escaping @Sendable ([Item]) throws -> Outcome) {
         self.work = work
     }
 

@@ -13,7 +13,7 @@ package struct Sweeper {
 
     /// Stops early, between batches, when `shouldStop` says so.
     package mutating func sweep(_ accounts: Accounts, shouldStop: () -> Bool) throws {
-        let (now, lifetimes) = (accounts.now, accounts.policy.lifetimes)
+        let now = accounts.now
         let expired: [SQL] = [
             "userchallenge WHERE expires_at < \(now)",
             "user WHERE pending_until < \(now)",
@@ -22,10 +22,10 @@ package struct Sweeper {
             userauthchallenge WHERE state = 'spent'
                 AND expires_at < UTC_TIMESTAMP() - INTERVAL \(Int(Limits.spentMarkerMargin)) SECOND
             """,
-            "usersession WHERE id < \((now - lifetimes.session).sortableBytes)",
-            "usersession WHERE last_seen_at < \(now - lifetimes.idleSession)",
+            "usersession WHERE id < \(accounts.earliestLive.createdAt.sortableBytes)",
+            "usersession WHERE last_seen_at < \(accounts.earliestLive.lastSeenAt)",
             "usergrant WHERE expires_at < \(now)",
-            "event WHERE at < \(now - lifetimes.event)",
+            "event WHERE at < \(now - accounts.policy.lifetimes.event)",
         ]
         for rows in expired { try Self.delete(rows, from: accounts.database, until: shouldStop) }
         try trimSessions(in: accounts.database, until: shouldStop)

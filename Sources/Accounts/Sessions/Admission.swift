@@ -2,20 +2,14 @@ import FoundationEssentials
 import MariaDB
 import WireFormats
 
-/// A signed-in account with its groups: what the gate judges.
-package struct Member: Sendable {
-    package let session: Session
-    package let groups: [String]
-}
-
 extension Accounts {
     /// `*` admits any account. An empty name admits none, so that a slip in a site's configuration closes it.
-    package func admit(_ member: Member, toGroup group: String, maxAge: Int?, by client: Client) throws {
-        guard group == "*" || member.groups.contains(where: group.isIdentical(toText:)) else {
-            try recordDenial(of: member.session, group: group, by: client)
+    package func admit(_ session: Session, toGroup group: String, maxAge: Int?, by client: Client) throws {
+        guard group == "*" || session.groups.contains(where: group.isIdentical(toText:)) else {
+            try recordDenial(of: session, group: group, by: client)
             throw Refusal.notInGroup
         }
-        if let maxAge, now > member.session.checkedAt + TimeInterval(maxAge) { throw Refusal.freshCheckRequired }
+        if let maxAge, now > session.checkedAt + TimeInterval(maxAge) { throw Refusal.freshCheckRequired }
     }
 
     /// At most one event a minute for an account, since one page may ask for many files.
