@@ -20,7 +20,7 @@ let package = Package(
         .target(name: "PasskeyVerifier", dependencies: ["Cryptography", "WireFormats"]),
         .target(name: "Inspection", dependencies: ["PasskeyVerifier"]),
 
-        .target(name: "MariaDB", dependencies: ["CMariaDB", "WireFormats"]),
+        .target(name: "MariaDB", dependencies: ["CMariaDB", "Posix", "WireFormats"]),
         .target(name: "FastCGI", dependencies: ["CFastCGI", "Posix", "WireFormats"]),
         .target(name: "Accounts", dependencies: ["EmbeddedFiles", "MariaDB", "PasskeyVerifier"]),
         .target(name: "API", dependencies: ["Accounts", "FastCGI", "Settings"]),

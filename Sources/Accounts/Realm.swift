@@ -1,6 +1,6 @@
 import MariaDB
 import PasskeyVerifier
-import Synchronization
+import Posix
 
 /// One site's accounts, as far as all threads share them. It holds no state of record.
 package final class Realm: Sendable {
@@ -9,7 +9,7 @@ package final class Realm: Sendable {
     let sessions: SharedLookup<SessionID>
     let passkeys: SharedLookup<CredentialID>
     let signIns: SignInQueue
-    private let loadedSeal: Mutex<ChallengeSeal?> = Mutex(nil)
+    private let loadedSeal: Locked<ChallengeSeal?> = Locked(nil)
 
     package init(policy: Policy, cluster: Cluster) {
         self.policy = policy

@@ -1,7 +1,6 @@
 import CFastCGI
 import Glibc
 import Posix
-import Synchronization
 
 /// Holds every connection that is between requests, so that none holds a thread, and hands ready ones to workers.
 final class Switchboard: Sendable {
@@ -51,8 +50,8 @@ final class Switchboard: Sendable {
     private let listener: Listener
     private let poller: Int32
     private let stopSignal: Int32
-    private let connections: Mutex<Connections> = Mutex(Connections())
-    private let isListening: Mutex<Bool> = Mutex(true)
+    private let connections: Locked<Connections> = Locked(Connections())
+    private let isListening: Locked<Bool> = Locked(true)
 
     init(_ listener: Listener) throws(SystemError) {
         self.listener = listener

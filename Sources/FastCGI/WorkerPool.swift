@@ -1,7 +1,6 @@
 import CFastCGI
 import Glibc
 import Posix
-import Synchronization
 
 /// A fixed number of threads that answer FastCGI requests.
 package final class WorkerPool: Sendable {
@@ -10,7 +9,7 @@ package final class WorkerPool: Sendable {
 
     package let size: Int
     private let switchboard: Switchboard
-    private let threads: Mutex<[BlockingThread]> = Mutex([])
+    private let threads: Locked<[BlockingThread]> = Locked([])
     private let created: ContinuousClock.Instant = .now
 
     package init(listener: Listener, size: Int) throws(SystemError) {

@@ -1,3 +1,4 @@
+import Posix
 import Synchronization
 
 /// The servers behind one database address, and what all threads have learned about them.
@@ -16,7 +17,7 @@ package final class Cluster: Sendable {
     }
 
     package let address: DatabaseAddress
-    private let state: Mutex<State> = Mutex(State())
+    private let state: Locked<State> = Locked(State())
     /// Changed only under the lock, and read without it before every statement.
     private let currentEra: Atomic<Int> = Atomic(0)
 

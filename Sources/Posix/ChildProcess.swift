@@ -1,5 +1,4 @@
 import Glibc
-import Synchronization
 
 /// A running program that cannot outlive this object, nor this process, however that ends.
 ///
@@ -9,7 +8,7 @@ package final class ChildProcess: Sendable {
     package let pid: pid_t
     private let watchdog: pid_t
     private let lifeline: Int32
-    private let exitStatus: Mutex<Int32?> = Mutex(nil)
+    private let exitStatus: Locked<Int32?> = Locked(nil)
 
     /// `input`, `output` and `errors` are paths, and the last two are appended to. Without `errors`, both go to `output`.
     package init(

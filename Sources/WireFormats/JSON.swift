@@ -71,7 +71,8 @@ extension Bool: JSONConvertible {
 }
 
 extension Array: JSONConvertible where Element: JSONConvertible {
-    package var json: JSON { .array(map(\.json)) }
+    // A key path would be built afresh on every call here, since the element type is generic.
+    package var json: JSON { .array(map { $0.json }) }
 }
 
 extension Optional: JSONConvertible where Wrapped: JSONConvertible {

@@ -1,6 +1,6 @@
 import FastCGI
 import MariaDB
-import Synchronization
+import Posix
 
 /// Counts for Prometheus. Every label is one of the program's own words, so their number is bounded.
 final class Metrics: Sendable {
@@ -22,8 +22,8 @@ final class Metrics: Sendable {
 
     private let pool: WorkerPool
     private let cluster: Cluster
-    private let operations: Mutex<[String: Tally]> = Mutex([:])
-    private let refusals: Mutex<[String: Int]> = Mutex([:])
+    private let operations: Locked<[String: Tally]> = Locked([:])
+    private let refusals: Locked<[String: Int]> = Locked([:])
 
     init(pool: WorkerPool, cluster: Cluster) {
         self.pool = pool

@@ -1,5 +1,5 @@
 import MariaDB
-import Synchronization
+import Posix
 
 /// A checked assertion and the session that it earns.
 struct SignIn: Sendable {
@@ -20,7 +20,7 @@ final class SignInQueue: Sendable {
     private let batcher: Batcher<SignIn, Void>
 
     init(_ cluster: Cluster) {
-        let database = Mutex(Database(cluster, patience: .shared))
+        let database = Locked(Database(cluster, patience: .shared))
         batcher = Batcher { signIns in
             try database.withLock { try SignIn.commit(signIns, to: $0) }
         }

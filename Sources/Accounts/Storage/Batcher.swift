@@ -1,5 +1,5 @@
 import Dispatch
-import Synchronization
+import Posix
 
 /// Gathers the items that threads submit while a batch is being worked on, and works on them as the next batch.
 ///
@@ -9,7 +9,7 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
         let item: Item
         let wakeUp: DispatchSemaphore = DispatchSemaphore(value: 0)
         /// Still nil on waking when it is this member's turn to lead.
-        let result: Mutex<Result<Outcome, any Error>?> = Mutex(nil)
+        let result: Locked<Result<Outcome, any Error>?> = Locked(nil)
 
         init(_ item: Item) { self.item = item }
     }
@@ -18,7 +18,7 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
     private let limit: Int = 16
     private let work: @Sendable ([Item]) throws -> Outcome
     /// The batch being worked on, if any, and then those who wait.
-    private let queue: Mutex<[Member]> = Mutex([])
+    private let queue: Locked<[Member]> = Locked([])
 
     init(work: @escaping @Sendable ([Item]) throws -> Outcome) {
         self.work = work

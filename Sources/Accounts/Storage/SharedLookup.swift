@@ -1,5 +1,5 @@
 import MariaDB
-import Synchronization
+import Posix
 
 /// A query by key that threads share: those who ask while it is running are answered together by its next run.
 ///
@@ -10,7 +10,7 @@ final class SharedLookup<Key: SQLValue>: Sendable {
 
     /// The first column of `query` must be the key.
     init(_ cluster: Cluster, query: @escaping @Sendable (_ keys: [Value]) -> SQL) {
-        let database = Mutex(Database(cluster, patience: .request))
+        let database = Locked(Database(cluster, patience: .request))
         self.query = query
         batcher = Batcher { keys in try database.withLock { try $0.rows(query(keys)) } }
     }

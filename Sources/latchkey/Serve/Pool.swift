@@ -4,6 +4,7 @@ import Dispatch
 import FastCGI
 import Glibc
 import MariaDB
+import Posix
 import Settings
 import Synchronization
 import WireFormats
@@ -14,7 +15,7 @@ final class Pool: Sendable {
     private let realm: Realm
     private let workers: WorkerPool
     private let server: Server
-    private let sweeperThread: Mutex<BlockingThread?> = Mutex(nil)
+    private let sweeperThread: Locked<BlockingThread?> = Locked(nil)
     private let isStopping: Atomic<Bool> = Atomic(false)
     private let wakeSweeper: DispatchSemaphore = DispatchSemaphore(value: 0)
 
