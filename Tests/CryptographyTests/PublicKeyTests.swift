@@ -21,6 +21,19 @@ struct PublicKeyTests {
         #expect(ERR_peek_error() == 0)
     }
 
+    @Test func aRecycledKeyKeepsNothingOfItsLastOwner() throws {
+        var last = PrivateKey()
+        for _ in 0..<50 {
+            let owner = PrivateKey()
+            #expect(PublicKey(try #require(KeyMaterial(curve: .p256, x: [1], y: [1]))) == nil)
+            #expect(PublicKey(last.material) != nil)
+            let key = try #require(PublicKey(owner.material))
+            #expect(!key.verifies(last.sign([1]), of: [1], scheme: .ecdsa(.sha256)))
+            #expect(key.verifies(owner.sign([1]), of: [1], scheme: .ecdsa(.sha256)))
+            last = owner
+        }
+    }
+
     @Test func failuresLeaveTheErrorQueueEmpty() throws {
         #expect(PublicKey(try #require(KeyMaterial(curve: .p256, x: [1], y: [1]))) == nil && ERR_peek_error() == 0)
         #expect(PublicKey(pem: "nothing") == nil && ERR_peek_error() == 0)
