@@ -8,15 +8,17 @@ package final class Realm: Sendable {
     package let cluster: Cluster
     let sessions: SharedLookup<SessionID>
     let passkeys: SharedLookup<CredentialID>
-    let signIns: SignInQueue
+    let signIns: Batcher<CheckedSignIn, Void>
     private let loadedSeal: Locked<ChallengeSeal?> = Locked(nil)
 
     package init(policy: Policy, cluster: Cluster) {
         self.policy = policy
         self.cluster = cluster
-        sessions = SharedLookup(cluster, query: Session.select)
-        passkeys = SharedLookup(cluster, query: SigningPasskey.select)
-        signIns = SignInQueue(cluster)
+        sessions = SharedLookup(on: Locked(Database(cluster, patience: .shared)), query: Session.select)
+        // Both halves of a sign-in take turns on one connection, so each gathers a batch while the other runs.
+        let signingIn = Locked(Database(cluster, patience: .shared))
+        passkeys = SharedLookup(on: signingIn, linger: .milliseconds(2), query: SigningPasskey.select)
+        signIns = Batcher(on: signingIn, linger: .milliseconds(1), work: CheckedSignIn.commit)
     }
 
     /// The accounts, for the calling thread. The first call to reach the database also checks its schema.

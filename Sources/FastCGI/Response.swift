@@ -21,11 +21,9 @@ package struct Response: Sendable {
         func append(_ name: String, _ value: String) {
             output.append(contentsOf: name.utf8)
             output.append(contentsOf: ": ".utf8)
-            if value.utf8.allSatisfy({ $0 >= 0x20 }) {
-                output.append(contentsOf: value.utf8)
-            } else {
-                output.append(contentsOf: value.utf8.filter { $0 >= 0x20 })
-            }
+            let start = output.count
+            output.append(contentsOf: value.utf8)
+            if output[start...].contains(where: { $0 < 0x20 }) { output[start...].removeAll { $0 < 0x20 } }
             output.append(contentsOf: "\r\n".utf8)
         }
         append("Status", "\(status) \(reasonPhrase)")

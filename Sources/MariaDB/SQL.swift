@@ -15,9 +15,9 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
 
     package mutating func appendLiteral(_ literal: String) { text += literal }
 
-    package mutating func appendInterpolation(_ value: (some SQLValue)?) {
+    package mutating func appendInterpolation(_ value: (any SQLValue)?) {
         text += "?"
-        values.append(value.sqlValue)
+        values.append(value?.sqlValue ?? .null)
     }
 
     package mutating func appendInterpolation(_ piece: SQL) {

@@ -1,8 +1,8 @@
 extension String {
     /// Nil unless the bytes are well-formed UTF-8.
     package init?(validatingUTF8Bytes bytes: ArraySlice<UInt8>) {
-        guard let text = bytes.withUnsafeBufferPointer({ String(validating: $0, as: UTF8.self) }) else { return nil }
-        self = text
+        guard let span = try? UTF8Span(validating: bytes.span) else { return nil }
+        self.init(copying: span)
     }
 
     /// Whether the bytes are the same. `==` is looser: it takes the Kelvin sign for a `K`.
@@ -21,7 +21,7 @@ extension String {
     /// Whether more marks than that follow one another. Comparing or hashing a string sorts each such run, in a time
     /// that grows with its square, so parsers refuse this text before anything looks at it.
     package var hasTooManyMarks: Bool {
-        guard utf8.count > Self.maximumMarks, utf8.contains(where: { $0 >= 0x80 }) else { return false }
+        guard utf8.count > Self.maximumMarks, !utf8Span.isKnownASCII else { return false }
         var run = 0
         return unicodeScalars.contains { scalar in
             run = scalar.isCombiningMark ? run + 1 : 0

@@ -26,7 +26,7 @@ extension Accounts {
             let session = NewSession(
                 after: assertion.verified, of: assertion.passkey.id, for: assertion.passkey.owner, on: ceremony.terms,
                 by: client, at: now)
-            try realm.signIns.commit(SignIn(assertion: assertion, session: session), aloneOn: database)
+            try realm.signIns.submit(CheckedSignIn(assertion: assertion, session: session), orAloneOn: database)
             return session.signedIn
         }
     }

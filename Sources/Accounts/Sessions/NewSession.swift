@@ -28,12 +28,11 @@ struct NewSession: Sendable {
         after proof: some PasskeyProof, of passkeyID: Int, for account: Account, on terms: Terms, by client: Client,
         at now: Date
     ) {
-        let id = SessionID(at: now)
-        let token = SessionSecret(for: id)
-        let cookies = terms.mode == .cookie ? (session: SessionSecret(for: id), gate: SessionSecret(for: id)) : nil
+        let (token, cookie, gate) = SessionSecret.forNewSession(at: now)
+        let cookies = terms.mode == .cookie ? (session: cookie, gate: gate) : nil
         signedIn = SignedIn(account: account, credentialID: proof.credentialID, token: token, cookies: cookies)
         row = """
-            (\(id), \(account.id), \(passkeyID), \(token.hash), \(cookies?.session.hash), \(cookies?.gate.hash), \
+            (\(token.sessionID), \(account.id), \(passkeyID), \(token.hash), \(cookies?.session.hash), \(cookies?.gate.hash), \
             \(client.isBrowser), \(now), \(now), \(now), \(client.address), \(client.userAgent))
             """
     }

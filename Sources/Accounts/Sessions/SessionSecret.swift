@@ -17,9 +17,6 @@ package struct SessionID: Sendable, Equatable, CustomStringConvertible {
     }
 
     init(bytes: [UInt8]) { self.bytes = bytes }
-
-    /// Begins with the time, so that new rows are neighbours however large the table is.
-    init(at time: Date) { bytes = time.sortableBytes + SecureRandom.bytes(10) }
 }
 
 extension SessionID: SQLValue {
@@ -37,7 +34,22 @@ package struct SessionSecret: Sendable {
 
     private let bytes: [UInt8]
 
-    init(for id: SessionID) { bytes = id.bytes + SecureRandom.bytes(Self.randomSize) }
+    /// The secrets of a new session. Its id begins with the time, so that new rows are neighbours however large the
+    /// table is. Randomness is drawn once, since a draw costs far more than its bytes.
+    static func forNewSession(at time: Date) -> (token: SessionSecret, cookie: SessionSecret, gate: SessionSecret) {
+        let prefix = time.sortableBytes
+        let random = SecureRandom.bytes(3 * randomSize + SessionID.size - prefix.count)
+        let secret = { (index: Int) in
+            var bytes = prefix
+            bytes.reserveCapacity(SessionID.size + randomSize)
+            bytes += random[(3 * randomSize)...]
+            bytes += random[(index * randomSize)...].prefix(randomSize)
+            return SessionSecret(bytes: bytes)
+        }
+        return (secret(0), secret(1), secret(2))
+    }
+
+    private init(bytes: [UInt8]) { self.bytes = bytes }
 
     package init?(_ text: String) {
         guard let bytes = Base64.decode(text), bytes.count == SessionID.size + Self.randomSize else { return nil }

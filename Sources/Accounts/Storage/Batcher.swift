@@ -1,49 +1,82 @@
 import Dispatch
+import Glibc
+import MariaDB
 import Posix
 
-/// Gathers the items that threads submit while a batch is being worked on, and works on them as the next batch.
+/// Lets requests that want a shared connection while it is busy use it together, for the price of one.
 ///
-/// It has no thread of its own: the first member of each batch does the work for the rest.
+/// There is no thread here: the first member of each batch does the work for the rest. A lone request never waits.
 final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
-    private final class Member: Sendable {
+    /// Safe to share, because `result` is written only before the signal and read only after it.
+    private final class Member: @unchecked Sendable {
         let item: Item
         let wakeUp: DispatchSemaphore = DispatchSemaphore(value: 0)
         /// Still nil on waking when it is this member's turn to lead.
-        let result: Locked<Result<Outcome, any Error>?> = Locked(nil)
+        var result: Result<Outcome, any Error>?
 
         init(_ item: Item) { self.item = item }
     }
 
+    private struct Queue {
+        /// The batch being worked on, if any, and then those who wait.
+        var members: [Member] = []
+        var lastBatchSize: Int = 0
+    }
+
     /// Each size of batch has prepared statements of its own, so the sizes are few.
     private let limit: Int = 16
-    private let work: @Sendable ([Item]) throws -> Outcome
-    /// The batch being worked on, if any, and then those who wait.
-    private let queue: Locked<[Member]> = Locked([])
+    private let shared: Locked<Database>
+    private let linger: Duration
+    private let work: @Sendable ([Item], Database) throws -> Outcome
+    private let queue: Locked<Queue> = Locked(Queue())
 
-    init(work: @escaping @Sendable ([Item]) throws -> Outcome) {
+    /// `work` must be all or nothing. Under load, as the last batch shows it, a small one waits `linger` for more.
+    init(
+        on shared: Locked<Database>, linger: Duration = .zero,
+        work: @escaping @Sendable ([Item], Database) throws -> Outcome
+    ) {
+        self.shared = shared
+        self.linger = linger
         self.work = work
     }
 
     /// The outcome of the batch that the item was in. That batch began after this call did.
-    func submit(_ item: Item) throws -> Outcome {
-        let member = Member(item)
+    ///
+    /// If the batch was undone, each member tries again alone on its own connection, so one request's refusal neither
+    /// fails nor admits another. During an outage it goes there first, to be refused at once instead of queueing.
+    func submit(_ item: Item, orAloneOn own: Database) throws -> Outcome {
+        guard own.cluster.isUp else { return try work([item], own) }
+        switch join(Member(item)) {
+        case .success(let outcome): return outcome
+        case .failure(let error as DatabaseError) where error.kind == .outcomeUnknown: throw error
+        case .failure: return try work([item], own)
+        }
+    }
+
+    private func join(_ member: Member) -> Result<Outcome, any Error> {
         let isFirst = queue.withLock { queue in
-            queue.append(member)
-            return queue.count == 1
+            queue.members.append(member)
+            return queue.members.count == 1
         }
         if !isFirst { member.wakeUp.wait() }
-        return try (member.result.withLock { $0 } ?? lead()).get()
+        return member.result ?? lead()
     }
 
     private func lead() -> Result<Outcome, any Error> {
-        let batch = queue.withLock { Array($0.prefix(limit)) }
-        let result = Result { try work(batch.map(\.item)) }
+        if linger > .zero, queue.withLock({ $0.lastBatchSize >= limit / 4 && $0.members.count < limit / 2 }) {
+            usleep(UInt32(linger / .microseconds(1)))
+        }
+        let (batch, result) = shared.withLock { database in
+            let batch = queue.withLock { Array($0.members.prefix(limit)) }
+            return (batch, Result { try work(batch.map { $0.item }, database) })
+        }
         let nextLeader = queue.withLock { queue in
-            queue.removeFirst(batch.count)
-            return queue.first
+            queue.members.removeFirst(batch.count)
+            queue.lastBatchSize = batch.count
+            return queue.members.first
         }
         for member in batch.dropFirst() {
-            member.result.withLock { $0 = result }
+            member.result = result
             member.wakeUp.signal()
         }
         nextLeader?.wakeUp.signal()
