@@ -65,9 +65,10 @@ final class Site: Sendable {
 
     /// Otherwise the first job would pay for writing out what loading left in memory.
     private func flushPages() throws {
-        try sql("SET GLOBAL innodb_max_dirty_pages_pct = 0")
+        try sql("SET GLOBAL innodb_max_dirty_pages_pct = 0, innodb_io_capacity_max = 40000, innodb_io_capacity = 20000")
         _ = try waitUntil(seconds: 600) { try status("Innodb_buffer_pool_pages_dirty") == 0 }
-        try sql("SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT")
+        try sql(
+            "SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT, innodb_io_capacity = 200, innodb_io_capacity_max = 2000")
     }
 
     private func status(_ name: String) throws -> Int {

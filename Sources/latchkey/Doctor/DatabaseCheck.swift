@@ -62,7 +62,8 @@ struct DatabaseCheck {
                     fix: "Set innodb_flush_log_at_trx_commit = 1 in MariaDB's configuration."))
         }
         // Each worker has a connection, as do the sweeper and the queue of sign-ins.
-        let needed = (settings.workers + 2) * settings.site.pools.count
+        // Beside the workers, the sweeper has one, and two are shared.
+        let needed = (settings.workers + 3) * settings.site.pools.count
         if let limit = try database.value("SELECT @@max_connections", as: Int.self), limit < needed {
             findings.append(
                 .problem(
