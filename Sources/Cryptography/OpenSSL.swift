@@ -1,6 +1,6 @@
 internal import COpenSSL
 
-/// An OpenSSL object that is made once, never changed and never freed. OpenSSL lets threads share such an object.
+/// An OpenSSL object that nobody changes while it is in here. OpenSSL lets threads share such an object.
 struct Shared: @unchecked Sendable {
     let handle: OpaquePointer?
 }

@@ -54,7 +54,9 @@ package final class PublicKey: @unchecked Sendable {
     }
 
     func withContext(_ body: (OpaquePointer) -> Bool) -> Bool {
-        clearingErrors {
+        // Once this object goes, its handle may be given another point, whoever still refers to it.
+        defer { extendLifetime(self) }
+        return clearingErrors {
             guard let context = EVP_PKEY_CTX_new_from_pkey(nil, handle, nil) else { return false }
             defer { EVP_PKEY_CTX_free(context) }
             return body(context)

@@ -61,7 +61,7 @@ package final class Cluster: Sendable {
         state.withLock { state in
             guard era == self.era else { return }
             move(&state, to: (state.host + 1) % address.hosts.count)
-            if address.hosts.count == 1 { state.outage = error }
+            if address.hosts.count == 1 { (state.outage, state.nextProbe) = (error, .now + Self.pauseBetweenProbes) }
         }
     }
 

@@ -88,7 +88,7 @@ struct Operation: Sendable {
     }
 
     private func isOffered(to call: Call) -> Bool {
-        if case .operatorOnly = access { call.request["LATCHKEY_PRIVATE"] == "1" } else { true }
+        if case .operatorOnly = access { call.isPrivate } else { true }
     }
 }
 

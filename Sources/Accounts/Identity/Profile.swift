@@ -23,7 +23,7 @@ extension Accounts {
             event.attribute(to: session)
             // Apps have no way to confirm, and their token is no ambient credential as a browser's cookie is.
             if session.isFromBrowser { try requireFresh(session) }
-            try shortenHistory(of: session.account.id)
+            try shortenHistory(of: session)
             try database.transaction {
                 try lockAccount(of: session)
                 try erase(session.account.id)
@@ -48,15 +48,18 @@ extension Accounts {
         """
 
     /// Detaches all but the last of a long history in batches, since one statement for it all would time out.
-    private func shortenHistory(of id: UserID) throws {
-        let batchSize = 2000
+    private func shortenHistory(of session: Session) throws {
+        let (id, batchSize) = (session.account.id, 2000)
         let histories: [(table: SQL, change: SQL, rows: SQL)] = [
             ("event", Self.anonymousEvent, "user_id = \(id) AND anonymous = FALSE"),
             ("userauthchallenge", "user_id = NULL", "user_id = \(id)"),
         ]
         for (table, change, rows) in histories {
             while try database.exists("SELECT 1 FROM \(table) WHERE \(rows) LIMIT 1 OFFSET \(batchSize)") {
-                try database.execute("UPDATE \(table) SET \(change) WHERE \(rows) LIMIT \(batchSize)")
+                try database.transaction {
+                    try lockAccount(of: session)
+                    try database.execute("UPDATE \(table) SET \(change) WHERE \(rows) LIMIT \(batchSize)")
+                }
             }
         }
     }

@@ -12,7 +12,7 @@ extension Accounts {
         if let maxAge, now > session.checkedAt + TimeInterval(maxAge) { throw Refusal.freshCheckRequired }
     }
 
-    /// At most one event a minute for an account, since one page may ask for many files.
+    /// About one event a minute for an account, since one page may ask for many files.
     private func recordDenial(of session: Session, group: String, by client: Client) throws {
         let isRecorded = try database.exists(
             """

@@ -5,7 +5,7 @@ import Posix
 
 /// Lets requests that want a shared connection while it is busy use it together, for the price of one.
 ///
-/// There is no thread here: the first member of each batch does the work for the rest. A lone request never waits.
+/// There is no thread here: the first member of each batch does the work for the rest. Without load, nothing waits.
 final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
     /// Safe to share, because `result` is written only before the signal and read only after it.
     private final class Member: @unchecked Sendable {
@@ -20,7 +20,8 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
     private struct Queue {
         /// The batch being worked on, if any, and then those who wait.
         var members: [Member] = []
-        var lastBatchSize: Int = 0
+        /// A batch of some size shows that there is load, for a moment.
+        var underLoadUntil: ContinuousClock.Instant = .now
     }
 
     /// Each size of batch has prepared statements of its own, so the sizes are few.
@@ -30,7 +31,7 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
     private let work: @Sendable ([Item], Database) throws -> Outcome
     private let queue: Locked<Queue> = Locked(Queue())
 
-    /// `work` must be all or nothing. Under load, as the last batch shows it, a small one waits `linger` for more.
+    /// `work` must be all or nothing. Under load, a small batch waits `linger` for more.
     init(
         on shared: Locked<Database>, linger: Duration = .zero,
         work: @escaping @Sendable ([Item], Database) throws -> Outcome
@@ -63,7 +64,7 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
     }
 
     private func lead() -> Result<Outcome, any Error> {
-        if linger > .zero, queue.withLock({ $0.lastBatchSize >= limit / 4 && $0.members.count < limit / 2 }) {
+        if linger > .zero, queue.withLock({ $0.members.count < limit / 2 && .now < $0.underLoadUntil }) {
             usleep(UInt32(linger / .microseconds(1)))
         }
         let (batch, result) = shared.withLock { database in
@@ -72,7 +73,7 @@ final class Batcher<Item: Sendable, Outcome: Sendable>: Sendable {
         }
         let nextLeader = queue.withLock { queue in
             queue.members.removeFirst(batch.count)
-            queue.lastBatchSize = batch.count
+            queue.underLoadUntil = .now + (batch.count >= limit / 4 ? .milliseconds(10) : .zero)
             return queue.members.first
         }
         for member in batch.dropFirst() {

@@ -61,8 +61,7 @@ struct DatabaseCheck {
                     "Commits are not durable: a crash could lose accounts and revive revoked sessions.",
                     fix: "Set innodb_flush_log_at_trx_commit = 1 in MariaDB's configuration."))
         }
-        // Each worker has a connection, as do the sweeper and the queue of sign-ins.
-        // Beside the workers, the sweeper has one, and two are shared.
+        // Each worker has a connection, the sweeper has one, and two are shared.
         let needed = (settings.workers + 3) * settings.site.pools.count
         if let limit = try database.value("SELECT @@max_connections", as: Int.self), limit < needed {
             findings.append(
