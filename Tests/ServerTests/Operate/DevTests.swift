@@ -57,7 +57,8 @@ struct DevTests {
     @Test func runsAsAnOrdinaryUserAndStopsOnInterrupt() throws {
         var program = [Programs.latchkey]
         if geteuid() == 0 {
-            try FileManager.default.copyItem(atPath: Programs.latchkey, toPath: folder.path + "/latchkey")
+            // Were this process to write the copy, another test's child could inherit it open, and it would not run.
+            try Programs.run(["cp", Programs.latchkey, folder.path + "/latchkey"]).checked()
             try Programs.run(["chown", "-R", "nobody", folder.path]).checked()
             program = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", folder.path + "/latchkey"]
         }
