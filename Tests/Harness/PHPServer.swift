@@ -29,4 +29,7 @@ package final class PHPServer: Sendable {
         self.folder = folder
         self.socket = socket
     }
+
+    /// PHP-FPM leaves the process group that it was started in, so only its master can end the worker.
+    deinit { process.stop() }
 }
