@@ -2,10 +2,10 @@ import FastCGI
 import Posix
 
 extension ListenAddress {
-    package func connect() throws(SystemError) -> StreamSocket {
+    package func connect(timeout seconds: Int = 5) throws(SystemError) -> StreamSocket {
         switch self {
-        case .unix(let path): try StreamSocket(path: path)
-        case .tcp(let host, let port): try StreamSocket(host: host, port: port)
+        case .unix(let path): try StreamSocket(path: path, timeout: seconds)
+        case .tcp(let host, let port): try StreamSocket(host: host, port: port, timeout: seconds)
         }
     }
 }

@@ -15,7 +15,7 @@ struct Population: Sendable {
 
     func passkey(_ number: Int, origin: String) -> Passkey {
         var passkey = Passkey(rpID: "localhost", origin: origin, key: keys[number % keys.count])
-        passkey.id = Array(seed(number).suffix(20))
+        passkey.id = credentialID(number)
         passkey.userHandle = Array(userID(number).utf8)
         return passkey
     }
@@ -32,7 +32,7 @@ struct Population: Sendable {
         let publicKeys = keys.map { Base64.url($0.cose.encoded) }
         for number in 1...count {
             let passkey: JSON = [
-                "id": Base64.url(Array(seed(number).suffix(20))), "publicKey": publicKeys[number % keys.count],
+                "id": Base64.url(credentialID(number)), "publicKey": publicKeys[number % keys.count],
                 "backupEligible": true, "backedUp": true,
             ]
             let line: JSON = ["version": 1, "id": userID(number), "username": "user\(number)", "passkeys": [passkey]]
@@ -57,5 +57,6 @@ struct Population: Sendable {
     }
 
     private func seed(_ number: Int) -> [UInt8] { SHA256.hash(Array(String(number).utf8)) }
+    private func credentialID(_ number: Int) -> [UInt8] { Array(seed(number).suffix(20)) }
     private func userID(_ number: Int) -> String { Hex.encode(Array(seed(number).prefix(16))) }
 }

@@ -5,28 +5,19 @@ import Testing
 struct DatabaseTLSTests {
     private let folder: TemporaryFolder
     private let port: Int
+    private let tls: TestCertificate
 
-    /// Makes two authorities, and with the first a certificate for 127.0.0.1 alone.
     init() throws {
         (folder, port) = (try TemporaryFolder(), try freePort())
-        let signed = [
-            "-CA", folder.path + "/ca.pem", "-CAkey", folder.path + "/ca.key", "-addext", "subjectAltName=IP:127.0.0.1",
-            "-addext", "basicConstraints=CA:FALSE",
-        ]
-        for (name, more) in [("ca", []), ("stranger", []), ("server", signed)] {
-            let request =
-                "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=\(name)"
-            let files = ["-keyout", "\(folder.path)/\(name).key", "-out", "\(folder.path)/\(name).pem"]
-            try Programs.run(request.split(separator: " ").map(String.init) + files + more).checked()
-        }
+        tls = try TestCertificate(for: "127.0.0.1", in: folder)
     }
 
     private func databaseWithTLS() throws -> Database {
-        let options = ["--ssl-cert=\(folder.path)/server.pem", "--ssl-key=\(folder.path)/server.key"]
+        let options = ["--ssl-cert=\(tls.certificate)", "--ssl-key=\(tls.key)"]
         return try DatabaseServer(port: port, options: options).makeDatabase()
     }
 
-    private func trusting(_ authority: String) -> String { "?tls_ca=\(folder.path)/\(authority).pem" }
+    private func trusting(_ authority: String) -> String { "?tls_ca=\(authority)" }
 
     /// No login may have been tried, since that would have shown the password to whoever answered.
     private func expectRefusal(of url: String, by stack: Stack) throws {
@@ -42,7 +33,7 @@ struct DatabaseTLSTests {
 
     @Test func servesOverTLSAndThroughAFreeze() throws {
         let database = try databaseWithTLS()
-        let url = try database.url(ports: [port], options: trusting("ca"))
+        let url = try database.url(ports: [port], options: trusting(tls.authority))
         try database.sql("ALTER USER pool@'127.0.0.1' REQUIRE SSL")
         let stack = try Stack([.database: url, .workers: "1"], database: database)
         let app = App(stack)
@@ -63,9 +54,11 @@ struct DatabaseTLSTests {
     @Test func refusesAnotherAuthorityOrName() throws {
         let stack = try Stack(database: try databaseWithTLS())
         stack.stopPool()
+        let stranger = try TestCertificate(for: "stranger.test", in: folder)
         for (host, options) in [
-            ("127.0.0.1", trusting("stranger")), ("127.0.0.1", "?tls=verify"), ("127.0.0.1", trusting("missing")),
-            ("localhost", trusting("ca")),
+            ("127.0.0.1", trusting(stranger.authority)), ("127.0.0.1", "?tls=verify"),
+            ("127.0.0.1", trusting(folder.path + "/missing.pem")),
+            ("localhost", trusting(tls.authority)),
         ] {
             try expectRefusal(of: try stack.database.url(ports: [port], host: host, options: options), by: stack)
         }
@@ -74,6 +67,6 @@ struct DatabaseTLSTests {
     @Test func refusesAServerThatOffersNoTLS() throws {
         let stack = try Stack(database: try DatabaseServer(port: port).makeDatabase())
         stack.stopPool()
-        try expectRefusal(of: try stack.database.url(ports: [port], options: trusting("ca")), by: stack)
+        try expectRefusal(of: try stack.database.url(ports: [port], options: trusting(tls.authority)), by: stack)
     }
 }

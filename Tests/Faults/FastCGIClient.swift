@@ -1,6 +1,7 @@
 import FastCGI
 import Glibc
 import Harness
+import LocalServers
 import Posix
 
 /// Just enough of a web server's side of FastCGI 1.0 to talk to a pool directly, a byte at a time if need be.
@@ -14,10 +15,7 @@ package struct FastCGIClient {
     package let socket: StreamSocket
 
     package init(to address: ListenAddress) throws {
-        switch address {
-        case .unix(let path): socket = try StreamSocket(path: path, timeout: 60)
-        case .tcp(let host, let port): socket = try StreamSocket(host: host, port: port, timeout: 60)
-        }
+        socket = try address.connect(timeout: 60)
     }
 
     /// The records of one request. `keep` asks the pool to leave the connection open.

@@ -51,8 +51,8 @@ package final class Traffic: Sendable {
             let (name, passkey, first) = try signUp()
             let second = try signIn(with: passkey, as: nil)
             let third = try signIn(with: passkey, as: name)
-            try revoke([first]) { try ask("logout", token: first) }
-            try revoke([second]) { try ask("revokeSession", ["id": "others"], token: third) }
+            try revoke(first) { try ask("logout", token: first) }
+            try revoke(second) { try ask("revokeSession", ["id": "others"], token: third) }
         } catch is Interrupted {
             usleep(20_000)
         } catch {
@@ -93,10 +93,10 @@ package final class Traffic: Sendable {
         return answer.json
     }
 
-    private func revoke(_ tokens: [String], by request: () throws -> JSON) throws {
+    private func revoke(_ token: String, by request: () throws -> JSON) throws {
         _ = try request()
-        record.withLock { $0.revokedTokens += tokens }
-        for token in tokens { try tryRevoked(token) }
+        record.withLock { $0.revokedTokens.append(token) }
+        try tryRevoked(token)
     }
 
     @discardableResult

@@ -1,21 +1,21 @@
-import Harness
-
 /// A server certificate from an authority that is made for the test.
-struct TestCertificate {
-    let authority: String
-    let certificate: String
-    let key: String
+package struct TestCertificate {
+    package let authority: String
+    package let certificate: String
+    package let key: String
 
-    init(for host: String, days: Int = 90, in folder: TemporaryFolder) throws {
+    /// `host` is a name or an IPv4 address.
+    package init(for host: String, days: Int = 90, in folder: TemporaryFolder) throws {
         authority = "\(folder.path)/\(host)-ca.pem"
         certificate = "\(folder.path)/\(host).pem"
         key = "\(folder.path)/\(host).key"
         let request = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc"]
         try Programs.run(request + ["-subj", "/CN=Test CA", "-days", "365", "-keyout", key + ".ca", "-out", authority])
             .checked()
+        let kind = host.contains(where: \.isLetter) ? "DNS" : "IP"
         let leaf = [
             "-subj", "/CN=\(host)", "-days", "\(days)", "-keyout", key, "-out", certificate, "-CA", authority,
-            "-CAkey", key + ".ca", "-addext", "subjectAltName=DNS:\(host)", "-addext", "basicConstraints=CA:FALSE",
+            "-CAkey", key + ".ca", "-addext", "subjectAltName=\(kind):\(host)", "-addext", "basicConstraints=CA:FALSE",
         ]
         try Programs.run(request + leaf).checked()
     }
