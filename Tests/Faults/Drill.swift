@@ -36,6 +36,13 @@ package final class Drill {
         stack = try Stack(
             [.database: try database.url(ports: [proxy.port]), .workers: "8", .challengeSeconds: "3600"],
             database: database)
+        // A server that is told to lose commits must not lose the schema with them. It flushes only while durable.
+        try server.sql(
+            """
+            SET @given = @@innodb_flush_log_at_trx_commit, GLOBAL innodb_flush_log_at_trx_commit = 1;
+            FLUSH ENGINE LOGS;
+            SET GLOBAL innodb_flush_log_at_trx_commit = @given;
+            """)
         traffic = Traffic(on: [stack])
     }
 
