@@ -52,7 +52,7 @@ package final class Cluster: Sendable {
         state.withLock { state in
             guard attempt.era == era else { return }
             if state.outage == nil { state.failureCount += 1 }
-            (state.outage, state.nextProbe) = (failure, .now + Self.pauseBetweenProbes)
+            noteOutage(&state, failure)
         }
         throw failure
     }
@@ -61,7 +61,7 @@ package final class Cluster: Sendable {
         state.withLock { state in
             guard era == self.era else { return }
             move(&state, to: (state.host + 1) % address.hosts.count)
-            if address.hosts.count == 1 { (state.outage, state.nextProbe) = (error, .now + Self.pauseBetweenProbes) }
+            if address.hosts.count == 1 { noteOutage(&state, error) }
         }
     }
 
@@ -73,6 +73,11 @@ package final class Cluster: Sendable {
             state.outage = nil
             return self.era
         }
+    }
+
+    private func noteOutage(_ state: inout State, _ error: DatabaseError) {
+        state.outage = error
+        state.nextProbe = .now + Self.pauseBetweenProbes
     }
 
     private func move(_ state: inout State, to host: Int) {
