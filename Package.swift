@@ -134,9 +134,8 @@ let package = Package(
         .testTarget(
             name: "AccountsTests",
             dependencies: [
-                "Accounts", "Addresses", "Administration", "Endpoints", "HTTP", "Harness", "InProcess",
-                "LatchkeyServer", "MariaDB", "Pages", "PasskeyVerifier", "Posix", "Settings", "SoftwareAuthenticator",
-                "WireFormats",
+                "Accounts", "Administration", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer", "MariaDB",
+                "Pages", "PasskeyVerifier", "Settings", "SoftwareAuthenticator", "WireFormats",
             ]),
         .testTarget(
             name: "BrowserTests", dependencies: ["Browser", "Harness", "NginxSite", "Posix", "Settings", "WireFormats"]),

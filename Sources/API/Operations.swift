@@ -10,15 +10,16 @@ package enum Operations {
     private static let ownEndpoints: [Endpoint] = [
         .ceremony(
             "createUser", alias: "create", methods: getOrPost, access: .anyone, begin: SignUpOperations.begin,
-            finish: SignUpOperations.finish),
+            finish: SignUpOperations.finish
+        ).batched(as: .signUp),
         .ceremony(
             "login", methods: getOrPost, access: .anyone, begin: SignInOperations.begin, finish: SignInOperations.finish
-        ),
+        ).batched(as: .signIn),
         .ceremony("confirm", access: .session, begin: ConfirmOperations.begin, finish: ConfirmOperations.finish),
 
         .operation(
             "readUser", alias: "read", methods: getOrPost, access: .session, writes: false, ProfileOperations.read
-        ).readingOnlySession,
+        ).batched(as: .readingSession),
         .operation("updateUser", alias: "update", methods: getOrPost, access: .session, ProfileOperations.update),
         .operation("deleteUser", alias: "delete", methods: getOrPost, access: .session, ProfileOperations.delete),
 
@@ -39,7 +40,7 @@ package enum Operations {
         .operation("enroll", access: .backendKey, BackendOperations.enroll),
         .operation("redeem", access: .backendKey, BackendOperations.redeem),
         .operation("verify", methods: getOrPost, access: .anyProof, writes: false, GateOperations.verify).forAnyRequest
-            .readingOnlySession,
+            .batched(as: .readingSession),
         .operation("checkReturn", access: .anyone, writes: false, GateOperations.checkReturn),
 
         .operation(
@@ -51,12 +52,6 @@ package enum Operations {
 }
 
 extension Endpoint {
-    fileprivate var readingOnlySession: Endpoint {
-        var endpoint = self
-        endpoint.readsOnlySession = true
-        return endpoint
-    }
-
     /// Takes any method and origin, because the gate asks on behalf of some other application's request.
     fileprivate var forAnyRequest: Endpoint {
         var endpoint = self

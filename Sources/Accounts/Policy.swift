@@ -31,6 +31,8 @@ package struct Policy: Sendable {
     package var isStaff: Bool = false
     package var adminGroup: GroupName?
     package var helpdeskGroup: GroupName?
+    /// If set, the only origin at which a passkey check gives the power of either group.
+    package var adminOrigin: String?
 
     package init(relyingParty: RelyingParty, name: String, lifetimes: Lifetimes) {
         self.relyingParty = relyingParty

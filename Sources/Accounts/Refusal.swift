@@ -41,6 +41,9 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
     case invalidKey
     case keyInBrowser
     case tokenRequired
+    /// The value is that origin.
+    case adminOriginRequired(String)
+    case linkRequired
     /// The actor is known, and its role does not allow this.
     case forbidden(String)
     case managedAccount
@@ -112,13 +115,20 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
         case .keyInBrowser: ("key_in_browser", "A key is for servers, and is refused on a request with an Origin.")
         case .tokenRequired:
             ("token_required", "An account that administers needs its session's token for this. Sign in again.")
+        case .adminOriginRequired(let origin):
+            (
+                "admin_origin_required",
+                "An account that administers must do this at \(origin), with a passkey check there."
+            )
+        case .linkRequired:
+            ("link_required", "An account that administers has no recovery codes. Ask an administrator for a link.")
         case .forbidden(let message): ("forbidden", message)
         case .managedAccount: ("managed_account", "This account is managed by a site. Make the change there.")
         case .staffAccount:
             ("staff_account", "This account belongs to the organisation. Ask an administrator to make the change.")
         case .unknownAccount: ("unknown_account", "There is no such account.")
         case .lastAdministrator:
-            ("last_administrator", "This is the last enabled administrator. Make another one first.")
+            ("last_administrator", "This is the last enabled administrator. Make another one first, with a passkey.")
         }
     }
 }

@@ -9,13 +9,16 @@ package final class Work {
     package let database: Database
     package private(set) var caller: Caller
     package let now: Date
-    /// Set when the request is one of several whose sessions were read together.
-    package var fetchedSessions: FetchedSessions?
+    /// Nil for a request that is answered alone.
+    let batch: Batch?
+    /// What the batch is to commit for this request.
+    var heldWrite: (any SharedWrite)?
     let seal: ChallengeSeal
 
-    init(site: Site, database: Database, seal: ChallengeSeal, caller: Caller, now: Date) {
+    init(site: Site, database: Database, batch: Batch?, seal: ChallengeSeal, caller: Caller, now: Date) {
         self.site = site
         self.database = database
+        self.batch = batch
         self.seal = seal
         self.caller = caller
         self.now = now

@@ -1,4 +1,5 @@
 import Accounts
+import FoundationEssentials
 import MariaDB
 import PasskeyVerifier
 
@@ -11,8 +12,9 @@ package struct AccountUpdate {
     package var isDisabled: Bool?
     /// All the groups that the account is to be in.
     package var groups: Set<GroupName>?
-    /// Removes every way into the account, and makes a link for its owner.
-    package var isCleanStart: Bool = false
+    package var terms: PromotionTerms = .unstated
+    /// If given, a promotion that would warn of anything later is refused.
+    package var warningsAcceptedUntil: Date?
 
     package init(isDisabled: Bool? = nil) { self.isDisabled = isDisabled }
 
@@ -25,7 +27,7 @@ package struct AccountUpdate {
 
     var powers: [Power] {
         let edits = username != nil || email != nil || displayName != nil || isDisabled == false
-        let assigns = groups != nil || isCleanStart
+        let assigns = groups != nil || terms != .unstated
         return [.disable] + (edits ? [.edit] : []) + (assigns ? [.assign] : [])
     }
 }
@@ -35,7 +37,9 @@ package struct AccountChanges: AdministrativeService {
     let administrator: Administrator
 
     package func update(_ reference: AccountReference, _ update: AccountUpdate) throws -> ChangedAccount {
-        try administrator.change(reference, using: update.powers) { target, changed in
+        try administrator.change(
+            reference, using: update.powers, on: update.terms, acceptingWarningsUntil: update.warningsAcceptedUntil
+        ) { target, changed in
             let account = target.account
             if let username = update.username { try work.naming.rename(account, to: username) }
             if let email = update.email {
@@ -47,12 +51,22 @@ package struct AccountChanges: AdministrativeService {
             }
             if let groups = update.groups { try administrator.groups.replace(of: target, with: groups) }
             if let isDisabled = update.isDisabled { changed.endedSessions += try setDisabled(isDisabled, target) }
-            if update.isCleanStart {
-                changed.endedSessions += try removeEveryWayIn(to: account.id)
-                let isEnabled = !(update.isDisabled ?? target.isDisabled)
-                if isEnabled { changed.link = try administrator.grants.insertLink(to: account.id, for: nil) }
-            }
         }
+    }
+
+    /// Carries out the terms on a locked account that has just been changed. False if that left it as it was.
+    func apply(_ terms: PromotionTerms, to changed: inout ChangedAccount, isPromoted: Bool) throws -> Bool {
+        let id = changed.overview.account.id
+        if terms == .cleanStart {
+            changed.endedSessions += try removeEveryWayIn(to: id)
+            if !changed.overview.isDisabled { changed.link = try administrator.grants.insertCleanStartLink(to: id) }
+            return true
+        }
+        guard isPromoted, policy.adminOrigin != nil else { return false }
+        guard terms == .keepPasskeys else { throw AdministrationError.cleanStartRequired }
+        // A registration can claim the admin origin for its session, and the links led to the apps' origin.
+        changed.endedSessions += try endSessions(of: id, as: .endSessions)
+        return true
     }
 
     /// After a break-in the recovery codes must go too, since the intruder may have made them. So must any links and
@@ -107,6 +121,7 @@ package struct AccountChanges: AdministrativeService {
         try database.grants.deleteAll(.recovery, of: id)
         try database.grants.deleteAll(madeBy: id)
         try database.users.setOpenedByHelpdesk(at: nil, for: id)
+        try database.addedAccess.mark(id, at: nil)
         return count
     }
 

@@ -7,6 +7,34 @@ import WireFormats
 /// A list is a few sections, each read in the order of one index. Without a query they are the accounts that have a
 /// username, and then the rest. With one they are the matches by username, then by email, then by display name.
 struct AccountSearch {
+    /// Where the accounts and their names are read from.
+    private struct Source {
+        /// Given the name of an index. `user` and `usergroup` use the same names.
+        var tables: (SQL) -> SQL = { "user u FORCE INDEX (\($0))" }
+        var condition: SQL = "TRUE"
+        var id: SQL = "u.id"
+        var username: SQL = "u.username_key"
+        var email: SQL = "u.email_key"
+        var displayName: SQL = "u.display_name"
+        var nameless: (index: SQL, condition: SQL) = (
+            "pending_until", "u.pending_until IS NULL AND u.username_key IS NULL"
+        )
+
+        static func copies(in group: GroupName) -> Source {
+            Source(
+                tables: { "usergroup m FORCE INDEX (\($0))" }, condition: "m.name = \(group.text)", id: "m.user_id",
+                username: "m.copied_username_key", email: "m.copied_email_key", displayName: "m.copied_display_name",
+                nameless: ("username_key", "m.copied_username_key IS NULL"))
+        }
+
+        /// Every member is read and sorted.
+        static func members(of group: GroupName) -> Source {
+            Source(
+                tables: { _ in "usergroup m STRAIGHT_JOIN user u FORCE INDEX (PRIMARY) ON u.id = m.user_id" },
+                condition: "m.name = \(group.text)")
+        }
+    }
+
     private struct Section {
         let index: SQL
         let condition: SQL
@@ -24,21 +52,16 @@ struct AccountSearch {
         var cursor: String { "\(section).\(Base64.url(Array(sortKey.utf8))).\(Base64.url(id.handle))" }
     }
 
-    /// Up to this many accounts are read and sorted. If more are wanted, reading in order soon yields a page of them.
-    private static let few: Int = 4000
-
     private let database: Database
+    private let source: Source
     private let sections: [Section]
-    private let group: GroupName?
-    private let startsFromGroup: Bool
 
     init(query: String?, group: GroupName?, in database: Database) throws {
         self.database = database
-        self.group = group
-        let members = try group.map { try database.groups.memberCount(of: $0.text, upTo: Self.few) }
-        startsFromGroup = members.map { $0 < Self.few } ?? false
         let text = try query?.trimmed.nonEmpty?.limited(to: Limits.typedLength, as: "query")
-        sections = try text.map(Self.sections(matching:)) ?? Self.sections(ofAllIn: database)
+        source =
+            try group.map { try database.groups.hasCopies(of: $0) ? .copies(in: $0) : .members(of: $0) } ?? Source()
+        sections = Self.sections(of: source, matching: text)
     }
 
     func page(_ paging: Paging) throws -> Page<UserID> {
@@ -52,28 +75,23 @@ struct AccountSearch {
         return Page(items: page.items.map(\.id), next: page.next)
     }
 
-    private static func sections(ofAllIn database: Database) throws -> [Section] {
-        let manyAreNameless = try database.exists(
-            "SELECT 1 FROM user FORCE INDEX (username_key) WHERE username_key IS NULL LIMIT 1 OFFSET \(few)")
-        return [
-            Section(index: "username_key", condition: "u.username_key IS NOT NULL", sortKey: "u.username_key"),
-            Section(
-                index: manyAreNameless ? "PRIMARY" : "username_key",
-                condition: "u.username_key IS NULL AND u.pending_until IS NULL", sortKey: "u.id"),
-        ]
-    }
-
-    private static func sections(matching query: String) -> [Section] {
+    private static func sections(of source: Source, matching query: String?) -> [Section] {
+        guard let query else {
+            return [
+                Section(index: "username_key", condition: "\(source.username) IS NOT NULL", sortKey: source.username),
+                Section(index: source.nameless.index, condition: source.nameless.condition, sortKey: source.id),
+            ]
+        }
         let key = prefixPattern(Username.key(of: query))
-        let byName: SQL = "u.username_key LIKE \(key)"
-        let byEmail: SQL = "u.email_key LIKE \(key)"
+        let byName: SQL = "\(source.username) LIKE \(key)"
+        let byEmail: SQL = "\(source.email) LIKE \(key)"
+        let byDisplayName: SQL = "\(source.displayName) LIKE \(prefixPattern(query))"
         return [
-            Section(index: "username_key", condition: byName, sortKey: "u.username_key"),
-            Section(index: "email_key", condition: "\(byEmail) AND (\(byName)) IS NOT TRUE", sortKey: "u.email_key"),
+            Section(index: "username_key", condition: byName, sortKey: source.username),
+            Section(index: "email_key", condition: "\(byEmail) AND (\(byName)) IS NOT TRUE", sortKey: source.email),
             Section(
-                index: "display_name",
-                condition: "u.display_name LIKE \(prefixPattern(query)) AND (\(byName) OR \(byEmail)) IS NOT TRUE",
-                sortKey: "u.display_name", isUnique: false),
+                index: "display_name", condition: "\(byDisplayName) AND (\(byName) OR \(byEmail)) IS NOT TRUE",
+                sortKey: source.displayName, isUnique: false),
         ]
     }
 
@@ -83,29 +101,20 @@ struct AccountSearch {
 
     private func read(section number: Int, after start: Position?, limit: Int) throws -> [Position] {
         let section = sections[number]
-        let key = section.sortKey
+        let (key, id) = (section.sortKey, source.id)
         let rest: SQL =
             switch start {
             case nil: "TRUE"
             case let start? where section.isUnique: "\(key) > \(start.sortKey)"
-            case let start?: "(\(key) > \(start.sortKey) OR (\(key) = \(start.sortKey) AND u.id > \(start.id)))"
+            case let start?: "(\(key) > \(start.sortKey) OR (\(key) = \(start.sortKey) AND \(id) > \(start.id)))"
             }
-        let order: SQL = section.isUnique ? key : "\(key), u.id"
+        let order: SQL = section.isUnique ? key : "\(key), \(id)"
         return try database.rows(
             """
-            SELECT \(key), u.id FROM \(tables(for: section))
-            WHERE \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
+            SELECT \(key), \(id) FROM \(source.tables(section.index))
+            WHERE \(source.condition) AND \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
             """
         ) { Position(section: number, sortKey: try $0.next(), id: try $0.next()) }
-    }
-
-    private func tables(for section: Section) -> SQL {
-        let accounts: SQL = "user u FORCE INDEX (\(section.index))"
-        guard let group else { return accounts }
-        let membership: SQL = "ON m.user_id = u.id AND m.name = \(group.text)"
-        return startsFromGroup
-            ? "usergroup m STRAIGHT_JOIN user u FORCE INDEX (PRIMARY) \(membership)"
-            : "\(accounts) STRAIGHT_JOIN usergroup m \(membership)"
     }
 
     private func position(_ cursor: String) throws(Refusal) -> Position {

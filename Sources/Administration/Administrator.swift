@@ -1,4 +1,5 @@
 import Accounts
+import FoundationEssentials
 import MariaDB
 
 /// Who is administering.
@@ -26,6 +27,7 @@ package struct Administrator: Service {
             guard let role = work.site.policy.role(of: session.account, in: session.groups) else {
                 throw .forbidden("This account may not administer.")
             }
+            try work.adminOrigin.require(startOf: session)
             (self.role, identity) = (role, EventActor(session.account))
         }
         self.actor = actor
@@ -95,21 +97,27 @@ package struct Administrator: Service {
 
     /// Changes a locked account and reads it again. `body` notes in its second argument what else it did.
     func change(
-        _ reference: AccountReference, using powers: [Power],
+        _ reference: AccountReference, using powers: [Power], on terms: PromotionTerms = .unstated,
+        acceptingWarningsUntil accepted: Date? = nil,
         _ body: (AccountOverview, inout ChangedAccount) throws -> Void
     ) throws -> ChangedAccount {
         try withLocked(reference, using: powers) { before in
             var changed = ChangedAccount(overview: before)
             try body(before, &changed)
-            let (id, after) = (before.account.id, try directory.overview(of: before.account.id) ?? before)
+            let id = before.account.id
+            var after = try directory.overview(of: id) ?? before
             changed.overview = after
+            let isPromoted = after.role != nil && after.role != before.role && before.role != .admin
+            if try accounts.apply(terms, to: &changed, isPromoted: isPromoted) {
+                after = try directory.overview(of: id) ?? after
+                changed.overview = after
+            }
 
             // These grants are refused anyway. Deleting them keeps them dead if the change is undone.
             if after.role == nil || after.isDisabled { try database.grants.deleteAll(madeBy: id) }
             if policy.role(ofGroups: after.groups) != nil { try database.grants.deleteHelpdeskLinks(to: id) }
 
-            let isPromoted = after.role != nil && after.role != before.role && before.role != .admin
-            if isPromoted, after.openedByHelpdeskAt != nil { changed.warnings.append(.openedByHelpdesk) }
+            if isPromoted { changed.warnings = try after.promotionWarnings(acceptedUntil: accepted) }
             return changed
         }
     }

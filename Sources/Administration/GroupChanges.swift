@@ -5,8 +5,10 @@ import MariaDB
 package struct GroupChanges: AdministrativeService {
     let administrator: Administrator
 
-    package func add(_ reference: AccountReference, to groups: Set<GroupName>) throws -> ChangedAccount {
-        try administrator.change(reference, using: [.assign]) { target, _ in
+    package func add(_ reference: AccountReference, to groups: Set<GroupName>, on terms: PromotionTerms) throws
+        -> ChangedAccount
+    {
+        try administrator.change(reference, using: [.assign], on: terms) { target, _ in
             try set(Set(target.groups).union(groups.map(\.text)), of: target)
         }
     }

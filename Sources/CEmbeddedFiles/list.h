@@ -44,6 +44,9 @@ END
 BEGIN("nginx/pages/admin-invitations.js")
 #embed "../../nginx/pages/admin-invitations.js" suffix(,)
 END
+BEGIN("nginx/pages/admin-origin.js")
+#embed "../../nginx/pages/admin-origin.js" suffix(,)
+END
 BEGIN("nginx/pages/admin-people.js")
 #embed "../../nginx/pages/admin-people.js" suffix(,)
 END
@@ -94,6 +97,9 @@ BEGIN("nginx/pages/dialog.js")
 END
 BEGIN("nginx/pages/door.css")
 #embed "../../nginx/pages/door.css" suffix(,)
+END
+BEGIN("nginx/pages/feedback.html")
+#embed "../../nginx/pages/feedback.html" suffix(,)
 END
 BEGIN("nginx/pages/forms.js")
 #embed "../../nginx/pages/forms.js" suffix(,)
@@ -227,6 +233,9 @@ END
 BEGIN("nginx/snippets/latchkey-public.conf")
 #embed "../../nginx/snippets/latchkey-public.conf" suffix(,)
 END
+BEGIN("nginx/templates/admin-site.conf")
+#embed "../../nginx/templates/admin-site.conf" suffix(,)
+END
 BEGIN("nginx/templates/behind-proxy.conf")
 #embed "../../nginx/templates/behind-proxy.conf" suffix(,)
 END
@@ -253,6 +262,9 @@ BEGIN("nginx/templates/http.conf")
 END
 BEGIN("nginx/templates/local.conf")
 #embed "../../nginx/templates/local.conf" suffix(,)
+END
+BEGIN("nginx/templates/main-site.conf")
+#embed "../../nginx/templates/main-site.conf" suffix(,)
 END
 BEGIN("nginx/templates/metrics.conf")
 #embed "../../nginx/templates/metrics.conf" suffix(,)
@@ -316,6 +328,15 @@ BEGIN("sql/010_openid_connect.sql")
 END
 BEGIN("sql/011_signup_without_user_row.sql")
 #embed "../../sql/011_signup_without_user_row.sql" suffix(,)
+END
+BEGIN("sql/012_admin_origin.sql")
+#embed "../../sql/012_admin_origin.sql" suffix(,)
+END
+BEGIN("sql/013_events_by_kind.sql")
+#embed "../../sql/013_events_by_kind.sql" suffix(,)
+END
+BEGIN("sql/014_list_keys.sql")
+#embed "../../sql/014_list_keys.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)

@@ -6,10 +6,10 @@ import WireFormats
 /// For the iOS and macOS app pushpabrol/NativePasskeyLogin and its copies.
 enum APIDialect {
     static let endpoints: [Endpoint] = [
-        .dialect("PUT", at: "/api/register", access: .anyone, beginSignUp),
-        .dialect("PUT", at: "/api/make-new-credential", access: .anyone, finishSignUp),
+        .dialect("PUT", at: "/api/register", access: .anyone, beginSignUp).batched(as: .signUp),
+        .dialect("PUT", at: "/api/make-new-credential", access: .anyone, finishSignUp).batched(as: .signUp),
         .dialect("PUT", at: "/api/login", access: .anyone, beginSignIn),
-        .dialect("PUT", at: "/api/verify-assertion", access: .anyone, finishSignIn),
+        .dialect("PUT", at: "/api/verify-assertion", access: .anyone, finishSignIn).batched(as: .signIn),
     ]
 
     private static let dialect: Dialect = Dialect(number: 4)

@@ -8,9 +8,9 @@ import WireFormats
 /// For the iOS app of an Express tutorial, which reads `status` in the body instead of the HTTP status.
 enum ExpressDialect {
     static let endpoints: [Endpoint] = [
-        .dialect("POST", at: "/register", access: .anyone, errors: failure, beginSignUp),
+        .dialect("POST", at: "/register", access: .anyone, errors: failure, beginSignUp).batched(as: .signUp),
         .dialect("POST", at: "/challenge", access: .anyone, errors: failure, beginSignIn),
-        .dialect("POST", at: "/finish", access: .anyone, errors: failure, finish),
+        .dialect("POST", at: "/finish", access: .anyone, errors: failure, finish).batched(as: .signIn),
     ]
 
     private static let dialect: Dialect = Dialect(number: 3, signsChallengeText: true)

@@ -12,10 +12,10 @@ enum HankoDialect {
 
     static func endpoints(pages: Pages) -> [Endpoint] {
         [
-            .dialect("GET", at: "/registration_initialize", access: .anyone, beginSignUp),
-            .dialect("POST", at: "/registration_finalize", access: .anyone, finishSignUp),
+            .dialect("GET", at: "/registration_initialize", access: .anyone, beginSignUp).batched(as: .signUp),
+            .dialect("POST", at: "/registration_finalize", access: .anyone, finishSignUp).batched(as: .signUp),
             .dialect("GET", "POST", at: "/authentication_initialize", access: .anyone, beginSignIn),
-            .dialect("POST", at: "/authentication_finalize", access: .anyone, finishSignIn),
+            .dialect("POST", at: "/authentication_finalize", access: .anyone, finishSignIn).batched(as: .signIn),
             .dialect("GET", at: "/content", hasOwnLocation: true, access: .cookieIfAny) {
                 content($0, $1, from: pages)
             },

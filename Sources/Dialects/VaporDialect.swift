@@ -7,10 +7,10 @@ import WireFormats
 /// For the iOS and Android apps of a Vapor tutorial. They keep no cookies, so their sessions are tokens.
 enum VaporDialect {
     static let endpoints: [Endpoint] = [
-        .dialect("GET", at: "/signup", access: .anyone, beginSignUp),
-        .dialect("POST", at: "/makeCredential", access: .anyone, finishSignUp),
+        .dialect("GET", at: "/signup", access: .anyone, beginSignUp).batched(as: .signUp),
+        .dialect("POST", at: "/makeCredential", access: .anyone, finishSignUp).batched(as: .signUp),
         .dialect("GET", at: "/authenticate", access: .anyone, beginSignIn),
-        .dialect("POST", at: "/authenticate", access: .anyone, finishSignIn),
+        .dialect("POST", at: "/authenticate", access: .anyone, finishSignIn).batched(as: .signIn),
     ]
 
     private static let dialect: Dialect = Dialect(number: 1, signsChallengeText: true, reencodesHandle: true)

@@ -20,7 +20,7 @@ struct NginxCheck {
             let stale = try nginx.plan(for: NginxSite(settings: settings)).filter(\.isStale).map(finding(for:))
             return (stale.isEmpty ? [.ok("nginx's files match this version and these settings.")] : stale)
                 + nginx.hostsServedTwice.map(servedTwice) + nginx.gatedHosts.filter(isOutsideCookies).map(unreachable)
-                + nginx.blocksLosingPrivateHeader.map(mayBeCached)
+                + nginx.blocksLosingPrivateHeader.map(mayBeCached) + adminHost(in: nginx)
         } catch {
             return folder == nil
                 ? [] : [.warning("\(error)", fix: "Give --nginx-dir a folder with a readable nginx.conf.")]
@@ -38,6 +38,23 @@ struct NginxCheck {
         }
         return .warning(
             objection, fix: "Move your own lines to a file of your own, and run latchkey nginx --install --force.")
+    }
+
+    private func adminHost(in nginx: NginxFolder) -> [Finding] {
+        guard let host = settings.adminOrigin?.host else { return [] }
+        if nginx.servesApp(on: host) {
+            return [
+                .problem(
+                    "nginx serves an app on \(host), the host of \(Key.adminOrigin.name), so that app could administer.",
+                    fix: "Give \(host) a server block of its own, which holds only Latchkey's part server.")
+            ]
+        }
+        guard !nginx.hasBlock(for: host) else { return [] }
+        return [
+            .warning(
+                "No server block names \(host), the host of \(Key.adminOrigin.name), so another site answers for it.",
+                fix: Self.refresh + ", or add a block for it that holds only Latchkey's part server.")
+        ]
     }
 
     private func servedTwice(_ host: String) -> Finding {

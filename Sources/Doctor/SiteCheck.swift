@@ -20,7 +20,11 @@ struct SiteCheck {
             findings.append(
                 .problem("Sign-ins from \(site) would be refused.", fix: "Add it to \(Key.origins.name)."))
         }
-        findings += fetch("\(site)\(settings.basePath)?operation=health") { certificate(of: $0) + [health(of: $0)] }
+        for origin in [site] + [settings.adminOrigin].compactMap({ $0 == site ? nil : $0 }) {
+            findings += fetch("\(origin)\(settings.basePath)?operation=health") {
+                certificate(of: $0, from: origin) + [health(of: $0, from: origin)]
+            }
+        }
         // They are fetched from the RP ID's host, whichever host the pages are on.
         let home = site.host == settings.rpID ? site.description : "https://\(settings.rpID)"
         for file in WellKnownFile.needed(by: settings) {
@@ -38,14 +42,14 @@ struct SiteCheck {
         }
     }
 
-    private func certificate(of answer: Fetcher.Answer) -> [Finding] {
+    private func certificate(of answer: Fetcher.Answer, from site: WebOrigin) -> [Finding] {
         guard let expiry = answer.certificateExpiry else { return [] }
         let days = Int(expiry.timeIntervalSinceNow / 86_400)
         let message = "The certificate of \(site.host) is trusted, and expires in \(days) days."
         return [days < Self.renewalDays ? .warning(message, fix: "Run certbot renew, and reload nginx.") : .ok(message)]
     }
 
-    private func health(of answer: Fetcher.Answer) -> Finding {
+    private func health(of answer: Fetcher.Answer, from site: WebOrigin) -> Finding {
         guard answer.status != 200 || answer.json?["status"]?.string != "ok" else {
             return .ok("\(site)\(settings.basePath) answers through nginx, the pool and the database.")
         }

@@ -69,8 +69,8 @@ package struct APIError: Error {
         case .openID: 400
         case .notSignedIn, .invalidKey: 401
         case .storedKeyUnreadable: 500
-        case .freshCheckRequired, .notInGroup: 403
-        case .keyInBrowser, .tokenRequired, .forbidden, .managedAccount, .staffAccount: 403
+        case .freshCheckRequired, .notInGroup, .linkRequired: 403
+        case .keyInBrowser, .tokenRequired, .adminOriginRequired, .forbidden, .managedAccount, .staffAccount: 403
         case .unknownAccount: 404
         case .emailTaken, .lastAdministrator: 409
         case .signUpClosed, .invalidGrant: step == nil ? 403 : 400

@@ -1,5 +1,6 @@
 import Accounts
 import HTTP
+import Settings
 
 /// The name of an endpoint's guard, for tests and documents that are made from the endpoint table.
 package struct AccessRule: Sendable, Hashable {
@@ -38,9 +39,7 @@ extension Access<Session> {
     /// A token, or the cookie alone on a POST from one of our origins. Another site cannot make a browser send that.
     package static var session: Self {
         Access(.session) { request in
-            guard let session = try request.session(cookieIsEnough: request.isPostedFromOurOrigin) else {
-                throw Refusal.notSignedIn
-            }
+            guard let session = try request.operationSession() else { throw Refusal.notSignedIn }
             return session
         }
     }
@@ -49,7 +48,7 @@ extension Access<Session> {
 extension Access<Session?> {
     /// As `session`, for a handler that also serves people who are not signed in.
     package static var sessionIfAny: Self {
-        Access(.sessionIfAny) { try $0.session(cookieIsEnough: $0.isPostedFromOurOrigin) }
+        Access(.sessionIfAny) { try $0.operationSession() }
     }
 
     /// The cookie is enough on any request, so the handler must change nothing or rule out other sites itself.
@@ -59,7 +58,7 @@ extension Access<Session?> {
     package static var anyProof: Self {
         Access(.sessionIfAny) { context in
             let cookie = context.cookies.session
-            let token = context.request.bearerToken.flatMap(SessionSecret.init)
+            let token = context.sessionToken
             let proofs: [SessionProof?] = [
                 token?.sessionID == cookie?.sessionID ? nil : token.map(SessionProof.token),
                 cookie.map { .cookie($0, token: nil) },
@@ -73,15 +72,27 @@ extension Access<Session?> {
 }
 
 extension RequestContext {
-    fileprivate var isPostedFromOurOrigin: Bool { request.method == "POST" && origin.isOurs }
+    /// A page on another of our origins can have the browser send the admin host's cookie, and can read the answer.
+    /// For an account that administers, that cookie therefore counts only from the admin origin's own pages.
+    fileprivate func operationSession() throws -> Session? {
+        guard let session = try session(cookieIsEnough: request.method == "POST" && origin.isOurs) else { return nil }
+        guard session.isAtAdminOrigin, request.bearerToken == nil, isFromPageOutsideAdminOrigin else { return session }
+        return try work.site.policy.role(of: session.account, in: session.groups) == nil ? session : nil
+    }
+
+    /// Whether there is an admin origin, and the `Origin` header names another of ours. Any program can leave the
+    /// header out, so this is only ever a reason to refuse.
+    package var isFromPageOutsideAdminOrigin: Bool {
+        guard let adminOrigin = settings.adminOrigin, case .ours(let page) = origin else { return false }
+        return page != adminOrigin.description
+    }
 
     /// A bearer token always decides, so a wrong one is refused even beside a good cookie.
     package func session(cookieIsEnough: Bool) throws -> Session? {
-        guard let bearer = request.bearerToken else {
-            guard cookieIsEnough, let cookie = cookies.session else { return nil }
+        guard let token = sessionToken else {
+            guard cookieIsEnough, request.bearerToken == nil, let cookie = cookies.session else { return nil }
             return try work.sessions.find(.cookie(cookie, token: nil))
         }
-        guard let token = SessionSecret(bearer) else { return nil }
         if let cookie = cookies.session, cookie.sessionID == token.sessionID {
             return try work.sessions.find(.cookie(cookie, token: token))
         }

@@ -55,6 +55,14 @@ package struct Arguments {
 
     var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }
 
+    /// The body as a credential. Some clients put its id in the query, and may leave a `+` in it unescaped.
+    package var credential: JSON {
+        guard body["credentialId"] == nil, let id = query["credentialId"]?.string else { return body }
+        var credential = body
+        credential["credentialId"] = .string(id.utf8.contains(UInt8(ascii: " ")) ? id.replacing(" ", with: "+") : id)
+        return credential
+    }
+
     /// One member, for a dialect. It comes from the body, or else from the query.
     package func text(_ name: String) throws(Refusal) -> String? {
         guard let value = body[name] ?? query[name] else { return nil }

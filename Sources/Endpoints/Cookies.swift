@@ -51,6 +51,7 @@ package struct Cookies {
     /// The longest that browsers allow.
     private static let recentSeconds: Int = 400 * 86_400
 
+    package private(set) var session: SessionSecret?
     private let received: [(name: String, value: String)]
     private let settings: CookieSettings
     private let isSecure: Bool
@@ -59,9 +60,8 @@ package struct Cookies {
         self.settings = settings
         received = request.values(of: "HTTP_COOKIE").flatMap(CookieHeader.parse)
         isSecure = settings.isAlwaysSecure || request["HTTPS"] == "on"
+        session = value(.session).flatMap(SessionSecret.init)
     }
-
-    package var session: SessionSecret? { value(.session).flatMap(SessionSecret.init) }
 
     /// A browser also sends any older cookie of this name from a parent domain. It sends the newest last.
     var gates: [SessionSecret] {

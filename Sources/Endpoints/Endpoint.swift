@@ -38,10 +38,10 @@ package struct Endpoint: Sendable {
     package let address: Address
     package let methods: [String]
     package let accessRule: AccessRule
-    /// False only if no successful answer needs a write.
-    package let writes: Bool
-    /// Whether the session is all that it reads from the database, so that one query can serve many requests.
-    package var readsOnlySession: Bool = false
+    /// It is `writing` if any successful answer needs a write.
+    var databaseUse: DatabaseUse
+    /// Nil if its requests are answered one at a time.
+    var batching: Batching?
     package var origins: OriginPolicy = .ownOrigins
     package var input: Input = .arguments(plus: .space)
     /// For `verify`, which nginx calls with the method of some other application's request.
@@ -57,10 +57,12 @@ package struct Endpoint: Sendable {
         self.name = name
         self.address = address
         self.methods = methods
-        self.writes = writes
+        databaseUse = writes ? .writing : .reading
         accessRule = access.rule
         answer = { request in try handler(request, try access.identify(request)) }
     }
+
+    package var writes: Bool { databaseUse == .writing }
 
     package static func operation<Principal>(
         _ name: String, alias: String? = nil, methods: [String] = ["POST"], access: Access<Principal>,
@@ -85,6 +87,7 @@ package struct Endpoint: Sendable {
             context, _ in
             Reply(answer(context.request))
         }
+        endpoint.databaseUse = .none
         endpoint.origins = .anyOrigin
         endpoint.input = .nothing
         return endpoint

@@ -10,7 +10,7 @@ struct EndpointTable: Sendable {
     private let scriptPath: String
     private var operations: [String: Endpoint] = [:]
     private var paths: [String: [Endpoint]] = [:]
-    private var sessionOnlyQueries: [[UInt8]] = []
+    private var batchedOperations: [(field: [UInt8], batching: Batching)] = []
 
     init(_ endpoints: [Endpoint], basePath: String) {
         self.basePath = basePath
@@ -24,13 +24,20 @@ struct EndpointTable: Sendable {
             case .fromRoot(let path), .ownLocation(let path): paths[path, default: []].append(endpoint)
             }
         }
-        sessionOnlyQueries = operations.filter { $1.readsOnlySession }.map { Array("operation=\($0.key)".utf8) }
+        batchedOperations = operations.compactMap { name, endpoint in
+            endpoint.batching.map { (Array("operation=\(name)".utf8), $0) }
+        }
     }
 
-    /// Most requests are ruled out by the start of their query, which saves parsing it twice.
-    func readsOnlySession(_ request: Request) -> Bool {
-        sessionOnlyQueries.contains { request.query.starts(with: $0) }
-            && (try? match(request))?.endpoint.readsOnlySession == true
+    /// Goes by the path and the start of the query as they are, which saves parsing them twice.
+    func lane(for request: Request) -> Lane? {
+        guard let path = request["DOCUMENT_URI"] else { return nil }
+        guard path == basePath || path == scriptPath else {
+            return paths[path]?.first { $0.methods.contains(request.method) }?.batching?.lane(request)
+        }
+        let firstField = request.query.prefix { $0 != UInt8(ascii: "&") }
+        return batchedOperations.first { $0.field.count == firstField.count && $0.field[...] == firstField }?
+            .batching.lane(request)
     }
 
     func match(_ request: Request) throws(APIError) -> Match {
@@ -91,6 +98,7 @@ extension Endpoint {
 
     private static func standIn(named name: String, _ handler: @escaping Handler<Anyone>) -> Endpoint {
         var endpoint = Endpoint(name, at: .underBase(""), methods: [], access: .anyone, writes: false, handler)
+        endpoint.databaseUse = .none
         endpoint.input = .nothing
         return endpoint
     }

@@ -10,23 +10,26 @@ package final class RequestContext {
     package let arguments: Arguments
     package let origin: RequestOrigin
     package let cookies: Cookies
+    /// The bearer token, if it has the form of a session's.
+    let sessionToken: SessionSecret?
     private let requestID: String
     private let router: Router
     private let database: Database
-    private let sessions: FetchedSessions?
-    private var startedWork: Work?
+    private let batch: Batch?
+    private(set) var startedWork: Work?
 
     init(
         _ request: Request, id: String, origin: RequestOrigin, arguments: Arguments, router: Router, database: Database,
-        sessions: FetchedSessions?
+        batch: Batch?
     ) {
         self.request = request
         self.origin = origin
         self.arguments = arguments
         self.router = router
         self.database = database
-        self.sessions = sessions
+        self.batch = batch
         requestID = id
+        sessionToken = request.bearerToken.flatMap(SessionSecret.init)
         cookies = Cookies(of: request, router.cookieSettings)
     }
 
@@ -42,8 +45,7 @@ package final class RequestContext {
                 requestID: requestID)
             caller.isBrowser = origin != .absent
             caller.binding = cookies.binding
-            let work = try router.site.work(on: database, for: caller)
-            work.fetchedSessions = sessions
+            let work = try router.site.work(on: database, for: caller, in: batch)
             startedWork = work
             return work
         }

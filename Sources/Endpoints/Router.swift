@@ -14,6 +14,9 @@ package final class Router: Sendable {
 
     /// A request that has queued for longer is refused, so that a backlog drains instead of growing.
     private static let longestWait: Duration = .seconds(2)
+    /// After this long, a batch's remaining requests go alone, so that slow ones hold up few others.
+    private static let longestBatch: Duration = .milliseconds(50)
+    private static let largestBatchedBody: Int = 16 * 1024
 
     let settings: Settings
     let site: Site
@@ -35,41 +38,68 @@ package final class Router: Sendable {
         browserOrigins = settings.browserOrigins
     }
 
-    /// Whether the request can be answered without a write, and so may go ahead of those that wait for one.
-    package func onlyReads(_ request: Request) -> Bool {
-        (try? table.match(request))?.endpoint.writes != true
+    /// Two kinds count as no use, so that they join no queue. Monitoring is wanted most when the queues are long. And
+    /// session checks that their lane cannot hold should wait in the kernel's buffers, rather than be refused.
+    package func databaseUse(of request: Request) -> DatabaseUse {
+        guard table.lane(for: request) != .sessions, let endpoint = try? table.match(request).endpoint,
+            endpoint.accessRule != .privateListener
+        else { return .none }
+        return endpoint.databaseUse
     }
 
-    package func readsOnlySession(_ request: Request) -> Bool {
-        table.readsOnlySession(request)
-    }
-
-    /// Reads the sessions of all the requests with one query, and then answers each as usual.
-    package func answer(together requests: [Request], on database: Database) -> [Response] {
-        let start = ContinuousClock.now
-        let ids = requests.filter { $0.waited < Self.longestWait }.flatMap { request in
-            let cookies = Cookies(of: request, cookieSettings)
-            let secrets = [cookies.session, request.bearerToken.flatMap(SessionSecret.init)] + cookies.gates
-            return secrets.compactMap { $0?.sessionID }
-        }
-        let sessions = FetchedSessions(ids, from: database)
-        return requests.map { answer($0, on: database, sessions: sessions, since: start) }
+    /// Nil for a request to be answered alone. During an outage that is every one, so that none queues to be refused.
+    package func lane(for request: Request) -> Lane? {
+        guard request.body?.count ?? .max <= Self.largestBatchedBody, site.cluster.isUp else { return nil }
+        return table.lane(for: request)
     }
 
     /// `database` is the calling thread's own.
     package func answer(_ request: Request, on database: Database) -> Response {
-        answer(request, on: database, sessions: nil, since: .now)
+        let start = ContinuousClock.now
+        let routed = route(request, on: database, in: nil)
+        return response(to: routed, routed.run(), since: start)
     }
 
-    private func answer(
-        _ request: Request, on database: Database, sessions: FetchedSessions?, since start: ContinuousClock.Instant
-    ) -> Response {
+    /// Answers requests of one lane with shared lookups, and one commit that precedes every answer.
+    ///
+    /// A request that may write is answered here only if it succeeds. Otherwise it gets nil, and nothing has been done
+    /// for it, so it can be answered alone. That is how one request's refusal neither fails nor admits another.
+    package func answer(together requests: [Request], in lane: Lane, on database: Database) -> [Response?] {
+        let start = ContinuousClock.now
+        let batch = Batch(of: requests.count, on: database, takingWrites: lane.takesWrites)
+        let members = requests.map { route($0, on: database, in: batch) }
+        let outcomes = database.refusingWrites { run(members, in: batch) }
+        let successfulWork = zip(members, outcomes).map { $1?.isSuccess == true ? $0.work : nil }
+        let commitErrors = batch.commit(successfulWork)
+
+        return members.indices.map { index in
+            if let error = commitErrors[index] {
+                // A write that may have happened is never tried again.
+                guard (error as? DatabaseError)?.kind == .outcomeUnknown else { return nil }
+                return response(to: members[index], .failure(APIError(error)), since: start)
+            }
+            return outcomes[index].map { response(to: members[index], $0, since: start) }
+        }
+    }
+
+    /// Nil for a member that must start again alone.
+    private func run(_ members: [RoutedRequest], in batch: Batch) -> [RoutedRequest.Outcome?] {
+        if members.count > 1 { for member in members { member.announce() } }
+        batch.fetch()
+        let deadline = ContinuousClock.now + Self.longestBatch
+        return members.map { member in
+            guard member.mayWrite else { return member.run() }
+            guard ContinuousClock.now < deadline else { return nil }
+            let outcome = member.run()
+            return outcome.isSuccess ? outcome : nil
+        }
+    }
+
+    private func route(_ request: Request, on database: Database, in batch: Batch?) -> RoutedRequest {
         let id = request["REQUEST_ID"]?.clipped(to: 64) ?? Hex.encode(SecureRandom.bytes(16))
         let origin = RequestOrigin(of: request, allowed: browserOrigins)
         var endpoint: Endpoint?
-        var failure: APIError?
-        var response: Response
-        do {
+        let context = Result { () throws(APIError) -> RequestContext in
             // Metrics are wanted most during an overload. And if a busy pool called itself unready, its load would
             // fall on the other pools.
             let isShed = request.foundQueueFull || request.waited >= Self.longestWait
@@ -78,23 +108,32 @@ package final class Router: Sendable {
             endpoint = match.endpoint
             if origin == .foreign, match.endpoint.origins == .ownOrigins { throw APIError.foreignOrigin }
             let arguments = try Arguments(of: request, reading: match.endpoint.input, query: match.query)
-            let context = RequestContext(
-                request, id: id, origin: origin, arguments: arguments, router: self, database: database,
-                sessions: sessions)
-            let reply = try match.endpoint.answer(context)
+            return RequestContext(
+                request, id: id, origin: origin, arguments: arguments, router: self, database: database, batch: batch)
+        }
+        return RoutedRequest(request, id: id, origin: origin, endpoint: endpoint, context: context)
+    }
+
+    private func response(
+        to routed: RoutedRequest, _ outcome: RoutedRequest.Outcome, since start: ContinuousClock.Instant
+    ) -> Response {
+        let request = routed.request
+        var response: Response
+        let failure: APIError?
+        switch outcome {
+        case .reply(let reply, let cookies):
             failure = reply.failure
-            response = Self.response(of: reply, cookies: context.cookies)
-        } catch {
-            let error = APIError(error)
+            response = Self.response(of: reply, cookies: cookies)
+        case .failure(let error):
             failure = error
-            response = endpoint?.errorStyle(error) ?? error.response
+            response = routed.endpoint?.errorStyle(error) ?? error.response
             // nginx would only write it to a temporary file: see fastcgi_store in nginx/templates/check.conf.
             if request.isGateCheck { response.body = [] }
             if request.isPageView, let errorPage { response.replaceJSON(with: errorPage(error, request)) }
         }
-        Self.addCommonHeaders(to: &response, id: id, origin: origin, policy: endpoint?.origins)
-        let name = endpoint?.name ?? Endpoint.unknownName
-        report(request, id: id, to: name, status: response.status, failure: failure, took: .now - start)
+        Self.addCommonHeaders(to: &response, id: routed.id, origin: routed.origin, policy: routed.endpoint?.origins)
+        let name = routed.endpoint?.name ?? Endpoint.unknownName
+        report(request, id: routed.id, to: name, status: response.status, failure: failure, took: .now - start)
         return response
     }
 

@@ -10,6 +10,7 @@ final class ConnectionPoller: Sendable {
     static let partialMemoryLimit: Int = 32 << 20
     /// How long a peer may leave an answer unread, or a request half-sent while that memory is running short.
     private static let stallSeconds: Int = 2
+    private static let mostReadyAtOnce: Int = 16
 
     private struct Parked {
         var since: ContinuousClock.Instant = .now
@@ -47,9 +48,9 @@ final class ConnectionPoller: Sendable {
     }
 
     let isTCP: Bool
+    /// An epoll instance. It is itself readable when `takeReady` has something to do.
+    let poller: Int32
     private let listener: Listener
-    private let poller: Int32
-    private let stopSignal: Int32
     private let connections: Locked<Connections> = Locked(Connections())
     private let isListening: Locked<Bool> = Locked(true)
 
@@ -57,32 +58,27 @@ final class ConnectionPoller: Sendable {
         self.listener = listener
         isTCP = listener.isTCP
         poller = try SystemError.check(epoll_create1(Int32(EPOLL_CLOEXEC)), "make an epoll instance")
-        stopSignal = try SystemError.check(eventfd(0, Int32(EFD_CLOEXEC)), "make an eventfd")
-        try SystemError.check(watch(listener.descriptor, EPOLL_CTL_ADD), "watch the listening socket")
-        try SystemError.check(watch(stopSignal, EPOLL_CTL_ADD, once: false), "watch for the stop signal")
+        try SystemError.check(watch(listener.descriptor, with: poller, EPOLL_CTL_ADD), "watch the listening socket")
     }
 
     deinit {
-        for descriptor in connections.withLock({ $0.parked.keys }) + [poller, stopSignal] { close(descriptor) }
+        for descriptor in connections.withLock({ $0.parked.keys }) + [poller] { close(descriptor) }
     }
 
     var counts: (idle: Int, busy: Int) { connections.withLock { ($0.parked.count, $0.busy) } }
 
-    /// Waits for a connection that has something to read. The caller, or a thread that it passes the connection to,
-    /// must end with `giveBack`. Several threads wait here at once, and get nil after `releaseWorkers`.
-    func nextReady() -> (descriptor: Int32, partial: PartialRequest)? {
-        while true {
-            var event = epoll_event()
-            guard epoll_wait(poller, &event, 1, -1) == 1 else { continue }
-            switch event.data.fd {
-            case stopSignal:
-                return nil
-            case listener.descriptor:
-                isListening.withLock { if $0 { acceptWaiting() } }
-            case let descriptor:
+    /// The connections that have something to read now. Each must end with `giveBack`, on any thread.
+    func takeReady() -> [(descriptor: Int32, partial: PartialRequest)] {
+        withUnsafeTemporaryAllocation(of: epoll_event.self, capacity: Self.mostReadyAtOnce) { events in
+            let count = max(0, Int(epoll_wait(poller, events.baseAddress, Int32(events.count), 0)))
+            return events[..<count].compactMap { event in
+                guard event.data.fd != listener.descriptor else {
+                    isListening.withLock { if $0 { acceptWaiting() } }
+                    return nil
+                }
                 return connections.withLock { connections in
                     connections.busy += 1
-                    return (descriptor, connections.take(descriptor))
+                    return (event.data.fd, connections.take(event.data.fd))
                 }
             }
         }
@@ -94,7 +90,10 @@ final class ConnectionPoller: Sendable {
     }
 
     private func park(_ descriptor: Int32, with partial: PartialRequest, _ operation: Int32) {
-        if connections.withLock({ $0.park(descriptor, with: partial) }), watch(descriptor, operation) == 0 { return }
+        if connections.withLock({ $0.park(descriptor, with: partial) }), watch(descriptor, with: poller, operation) == 0
+        {
+            return
+        }
         _ = connections.withLock { $0.take(descriptor) }
         close(descriptor)
     }
@@ -114,19 +113,8 @@ final class ConnectionPoller: Sendable {
         connections.withLock { $0.hangUp { ContinuousClock.now - $0.since >= duration } }
     }
 
-    func releaseWorkers() {
-        eventfd_write(stopSignal, 1)
-    }
-
-    @discardableResult
-    private func watch(_ descriptor: Int32, _ operation: Int32, once: Bool = true) -> Int32 {
-        let events = EPOLLIN.rawValue | (once ? EPOLLONESHOT.rawValue : 0)
-        var event = epoll_event(events: events, data: epoll_data_t(fd: descriptor))
-        return epoll_ctl(poller, operation, descriptor, &event)
-    }
-
     private func acceptWaiting() {
-        defer { watch(listener.descriptor, EPOLL_CTL_MOD) }
+        defer { watch(listener.descriptor, with: poller, EPOLL_CTL_MOD) }
         for _ in 0..<Self.connectionLimit {
             let descriptor = accept4(listener.descriptor, nil, nil, Int32(SOCK_CLOEXEC.rawValue))
             guard descriptor >= 0 else {

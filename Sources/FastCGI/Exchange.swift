@@ -3,7 +3,7 @@ import Glibc
 import HTTP
 import WireFormats
 
-/// Has libfcgi read requests from connections that are ready, for one thread.
+/// Has libfcgi read requests from connections that are ready, one at a time.
 ///
 /// libfcgi would keep a thread on each open connection. Handing it one whole request at a time instead uses
 /// fields that its header calls private; the pool's tests pin that behaviour.

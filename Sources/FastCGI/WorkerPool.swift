@@ -5,61 +5,71 @@ import Posix
 
 /// A fixed number of threads that answer FastCGI requests.
 ///
-/// At most `size` of them work on requests that may write. The spare ones are left for requests that only read, such
-/// as session checks, so those never queue behind a lock or a slow commit.
+/// At most `size` of them work alone on any requests, and a few more on requests that only read. Each batch queue has
+/// one, and one is spare. So waiting writes leave threads for reads, and both leave threads for batches and files.
 package final class WorkerPool: Sendable {
     /// Answers requests on one thread, and so may own things that are not `Sendable`.
     package typealias Handler = (Request) -> Response
 
-    /// Requests that are cheaper to answer together. They queue without a thread, and one thread answers them in turns.
-    package struct Gathering: Sendable {
-        fileprivate static let limit: Int = 16
-
-        fileprivate let includes: @Sendable (Request) -> Bool
-        fileprivate let answer: @Sendable ([Request]) -> [Response]
-        fileprivate let place: WorkerPlaces = WorkerPlaces(count: 1)
-
-        /// `answer` gives one response for each request, in order.
-        package init(
-            of includes: @escaping @Sendable (Request) -> Bool, answer: @escaping @Sendable ([Request]) -> [Response]
-        ) {
-            self.includes = includes
-            self.answer = answer
-        }
+    private enum Job: Sendable {
+        /// The thread has one of these places.
+        case placed(ReceivedRequest, WorkerPlaces)
+        /// For a request that never queues, or that is to be refused.
+        case unplaced(ReceivedRequest)
+        case batches(BatchQueue)
     }
 
-    package static let spareThreads: Int = 2
+    /// How requests are sorted.
+    private struct Rules: Sendable {
+        let databaseUse: @Sendable (Request) -> DatabaseUse
+        let queues: [BatchQueue]
+        let queueIndex: @Sendable (Request) -> Int?
+    }
+
+    private static let readerCount: Int = 4
 
     package let size: Int
     private let places: WorkerPlaces
+    /// For requests that only read, while all of `places` are taken. Its queue holds about 350 ordinary ones.
+    private let readerPlaces: WorkerPlaces = WorkerPlaces(count: readerCount, queueMemory: 8 << 20)
     private let poller: ConnectionPoller
+    private let reader: Locked<RequestReader>
+    private let dispatcher: Dispatcher<Job>
+    private let batchQueues: Locked<[BatchQueue]> = Locked([])
     private let threads: Locked<[BlockingThread]> = Locked([])
-    private let created: ContinuousClock.Instant = .now
 
     package init(listener: Listener, size: Int) throws(SystemError) {
         guard Exchange.libraryIsReady else { throw SystemError("start libfcgi") }
         self.size = size
-        places = WorkerPlaces(count: size)
+        // Room for about 1,400 ordinary requests.
+        places = WorkerPlaces(count: size, queueMemory: 32 << 20)
         poller = try ConnectionPoller(listener)
+        reader = Locked(RequestReader(poller))
+        dispatcher = try Dispatcher(watching: poller.poller)
     }
 
     /// Connections that are between requests or wait for a worker, and those that a worker is serving.
     package var connections: (idle: Int, busy: Int) {
         let counts = poller.counts
-        let queued = min(places.queueLength, counts.busy)
+        let batched = batchQueues.withLock { $0 }.reduce(0) { $0 + $1.length }
+        let queued = min(places.queueLength + readerPlaces.queueLength + batched, counts.busy)
         return (counts.idle + queued, counts.busy - queued)
     }
 
-    /// Starts the threads. Each calls `makeHandler` once. `onlyReads` is asked only while every place is taken.
+    /// Starts the threads. Each calls `makeHandler` once. `databaseUse` is asked only while every place is taken.
+    /// `queueIndex` says which of the `queues` a request belongs in, if any.
     package func start(
-        onlyReads: @escaping @Sendable (Request) -> Bool = { _ in false }, gathering: Gathering? = nil,
-        _ makeHandler: @escaping @Sendable () -> Handler
+        databaseUse: @escaping @Sendable (Request) -> DatabaseUse = { _ in .writing }, queues: [BatchQueue] = [],
+        queueIndex: @escaping @Sendable (Request) -> Int? = { _ in nil },
+        makeHandler: @escaping @Sendable () -> Handler
     ) throws(SystemError) {
         // glibc would spread the threads over eight heaps a core, and each heap keeps the most that it ever held.
         // Queued requests fill every one in turn, so fewer heaps take several megabytes less under load.
-        mallopt(M_ARENA_MAX, Int32(clamping: max(2, sysconf(Int32(_SC_NPROCESSORS_ONLN)))))
-        for _ in 0..<size + Self.spareThreads {
-            let thread = try BlockingThread { self.work(makeHandler(), onlyReads: onlyReads, gathering: gathering) }
+        mallopt(M_ARENA_MAX, Int32(clamping: max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)) / 2)))
+        batchQueues.withLock { $0 = queues }
+        let rules = Rules(databaseUse: databaseUse, queues: queues, queueIndex: queueIndex)
+        for _ in 0..<size + Self.readerCount + queues.count + 1 {
+            let thread = try BlockingThread { self.work(makeHandler(), by: rules) }
             threads.withLock { $0.append(thread) }
         }
     }
@@ -75,95 +85,79 @@ package final class WorkerPool: Sendable {
             poller.hangUp(idleFor: ContinuousClock.now - start < .seconds(3) ? .milliseconds(1500) : .zero)
             usleep(10_000)
         }
-        poller.releaseWorkers()
+        dispatcher.releaseThreads()
         for thread in threads.withLock({ $0 }) { thread.join() }
     }
 
-    private func work(_ handler: Handler, onlyReads: (Request) -> Bool, gathering: Gathering?) {
-        let exchange = Exchange()
-        while var ready = poller.nextReady() {
-            let waitedInSocket = poller.isTCP ? Self.timeSinceLastData(on: ready.descriptor) : nil
-            switch exchange.receive(from: ready.descriptor, after: &ready.partial) {
-            case .received(var received):
-                // Time spent waiting for this process to start is no sign of overload.
-                let waited = waitedInSocket ?? Self.timeSincePassedOn(received.request)
-                received.request.waited = min(waited, .now - created)
-                if let gathering, gathering.includes(received.request) {
-                    gather(received, gathering, handler)
-                } else {
-                    schedule(received, handler, onlyReads: onlyReads)
-                }
-            case .unfinished:
-                poller.giveBack(ready.descriptor, isOpen: true, with: ready.partial)
-            case .closed:
-                poller.giveBack(ready.descriptor, isOpen: false)
+    private func work(_ handler: Handler, by rules: Rules) {
+        while let duty = dispatcher.nextDuty() {
+            switch duty {
+            case .job(let job):
+                run(job, handler, by: rules)
+            case .read:
+                let jobs = reader.withLock { $0.readReady() }.compactMap { job(for: $0, by: rules) }
+                // Any job may block, so a thread keeps only one.
+                dispatcher.finishReading(handingOver: jobs.dropFirst())
+                if let job = jobs.first { run(job, handler, by: rules) }
             }
         }
     }
 
-    private func schedule(_ received: ReceivedRequest, _ handler: Handler, onlyReads: (Request) -> Bool) {
-        if places.takeFreePlace() { return answerUntilQueueIsEmpty(from: received, handler) }
-        if onlyReads(received.request) { return answer(received, handler) }
+    /// Nil if the request has joined a queue that some thread is already serving.
+    private func job(for received: ReceivedRequest, by rules: Rules) -> Job? {
+        guard let index = rules.queueIndex(received.request) else { return jobAlone(for: received, by: rules) }
+        switch rules.queues[index].admit(received) {
+        case .first: return .batches(rules.queues[index])
+        case .queued: return nil
+        case .queueIsFull: return jobAlone(for: received, by: rules)
+        }
+    }
+
+    private func jobAlone(for received: ReceivedRequest, by rules: Rules) -> Job? {
+        if places.takeFreePlace() { return .placed(received, places) }
+        return switch rules.databaseUse(received.request) {
+        case .none: .unplaced(received)
+        case .reading: job(for: received, among: readerPlaces)
+        case .writing: job(for: received, among: places)
+        }
+    }
+
+    private func job(for received: ReceivedRequest, among places: WorkerPlaces) -> Job? {
         switch places.admit(received) {
         case .placed:
-            answerUntilQueueIsEmpty(from: received, handler)
+            return .placed(received, places)
         case .queued:
-            break
+            return nil
         case .queueIsFull:
-            refuse(received, handler)
+            var refused = received
+            refused.request.foundQueueFull = true
+            return .unplaced(refused)
         }
     }
 
-    private func gather(_ received: ReceivedRequest, _ gathering: Gathering, _ handler: Handler) {
-        switch gathering.place.admit(received) {
-        case .placed:
-            var turn = [received]
-            while !turn.isEmpty {
-                for (received, response) in zip(turn, gathering.answer(turn.map { $0.request })) {
-                    send(response, to: received)
+    private func run(_ job: Job, _ handler: Handler, by rules: Rules) {
+        switch job {
+        case .unplaced(let received):
+            send(handler(received.request), to: received)
+        case .placed(let first, let places):
+            send(handler(first.request), to: first)
+            while let next = places.passOn() { send(handler(next.request), to: next) }
+        case .batches(let queue):
+            while let batch = queue.nextBatch() {
+                let responses = queue.answer(batch.map { $0.request })
+                queue.expect(poller.counts.busy)
+                for (received, response) in zip(batch, responses) {
+                    if let response {
+                        send(response, to: received)
+                    } else if let job = jobAlone(for: received, by: rules) {
+                        dispatcher.handOver(job)
+                    }
                 }
-                turn = gathering.place.passOn(toAtMost: Gathering.limit)
             }
-        case .queued:
-            break
-        case .queueIsFull:
-            refuse(received, handler)
         }
-    }
-
-    private func refuse(_ received: ReceivedRequest, _ handler: Handler) {
-        var refused = received
-        refused.request.foundQueueFull = true
-        answer(refused, handler)
-    }
-
-    private func answerUntilQueueIsEmpty(from first: ReceivedRequest, _ handler: Handler) {
-        answer(first, handler)
-        while let next = places.passOn(toAtMost: 1).first { answer(next, handler) }
-    }
-
-    private func answer(_ received: ReceivedRequest, _ handler: Handler) {
-        send(handler(received.request), to: received)
     }
 
     private func send(_ response: Response, to received: ReceivedRequest) {
         poller.giveBack(received.descriptor, isOpen: received.answer(with: response))
-    }
-
-    /// A TCP peer's clock may differ from ours, so the kernel is asked instead.
-    private static func timeSinceLastData(on descriptor: Int32) -> Duration {
-        var (info, size) = (tcp_info(), socklen_t(MemoryLayout<tcp_info>.size))
-        getsockopt(descriptor, Int32(IPPROTO_TCP), TCP_INFO, &info, &size)
-        return .milliseconds(info.tcpi_last_data_recv)
-    }
-
-    /// A peer on a Unix socket shares our clock. nginx writes the time as seconds with three decimals.
-    private static func timeSincePassedOn(_ request: Request) -> Duration {
-        guard let started = request["REQUEST_STARTED"].flatMap({ Double($0) }), started > 0, started < 1e11 else {
-            return .zero
-        }
-        var now = timespec()
-        clock_gettime(CLOCK_REALTIME, &now)
-        return .milliseconds(max(0, now.tv_sec * 1000 + now.tv_nsec / 1_000_000 - Int(started * 1000)))
     }
 }

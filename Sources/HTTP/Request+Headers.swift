@@ -10,10 +10,10 @@ extension Request {
     /// What follows `Bearer` in the `Authorization` header.
     package var bearerToken: String? {
         let scheme = "bearer "
-        guard let header = self["HTTP_AUTHORIZATION"], header.prefix(scheme.count).lowercased() == scheme else {
-            return nil
-        }
-        return String(header.dropFirst(scheme.count)).trimmed
+        guard let header = self["HTTP_AUTHORIZATION"]?.utf8,
+            String(Substring(header.prefix(scheme.utf8.count))).asciiLowercased == scheme
+        else { return nil }
+        return String(Substring(header.dropFirst(scheme.utf8.count))).trimmed
     }
 
     /// Whether a browser will show the answer to a person. Some HTTP libraries also accept HTML, so without the

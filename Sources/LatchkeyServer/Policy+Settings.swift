@@ -25,6 +25,7 @@ extension Policy {
         isStaff = settings.accounts == .staff
         adminGroup = try Self.group(settings.adminGroup, for: .adminGroup)
         helpdeskGroup = try Self.group(settings.helpdeskGroup, for: .helpdeskGroup)
+        adminOrigin = settings.adminOrigin?.description
         guard adminGroup == nil || adminGroup != helpdeskGroup else {
             throw SettingsError(.helpdeskGroup, "It is the same as \(Key.adminGroup.name). Give each its own group.")
         }

@@ -40,10 +40,15 @@ package final class Pool: Sendable {
     }
 
     package func start() throws {
-        let sessionChecks = WorkerPool.Gathering(of: router.readsOnlySession) { [router, site] requests in
-            router.answer(together: requests, on: Database(site.cluster, timeouts: .request))
+        let queues = try Lane.allCases.map { [router, site] lane in
+            let database = Locked(Database(site.cluster, timeouts: lane.timeouts))
+            return try BatchQueue(linger: lane.linger) { requests in
+                database.withLock { router.answer(together: requests, in: lane, on: $0) }
+            }
         }
-        try workers.start(onlyReads: router.onlyReads, gathering: sessionChecks) { [router, site] in
+        try workers.start(databaseUse: router.databaseUse, queues: queues) { [router] in
+            router.lane(for: $0)?.rawValue
+        } makeHandler: { [router, site] in
             let database = Database(site.cluster, timeouts: .request)
             return { request in router.answer(request, on: database) }
         }

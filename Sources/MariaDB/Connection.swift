@@ -81,6 +81,8 @@ final class Connection {
     }
 
     /// Leaves nothing that matters to the server's own defaults.
+    ///
+    /// With a dive limit, a long `IN` list on a column that is mostly null would be answered by reading the whole table.
     private func configureSession(timeouts: Timeouts) throws(DatabaseError) {
         do {
             try run(
@@ -90,7 +92,7 @@ final class Connection {
                         autocommit = 1, completion_type = 'NO_CHAIN', tx_isolation = 'READ-COMMITTED', tx_read_only = 0,
                         foreign_key_checks = 1, unique_checks = 1, check_constraint_checks = 1,
                         sql_safe_updates = 0, sql_select_limit = \(UInt64.max), sql_big_selects = 1,
-                        group_concat_max_len = 1048576, max_statement_time = 0,
+                        group_concat_max_len = 1048576, max_statement_time = 0, eq_range_index_dive_limit = 0,
                         innodb_lock_wait_timeout = 0, lock_wait_timeout = 0,
                         idle_transaction_timeout = \(timeouts.answerSeconds * 3)
                     """)
@@ -139,10 +141,20 @@ final class Connection {
 
     func run(_ sql: SQL) throws(DatabaseError) -> StatementResult {
         if let statement = statements[sql.text] { return try statement.run(with: sql.values) }
+        let isInTransaction = handle.pointee.server_status & UInt32(SERVER_STATUS_IN_TRANS) != 0
         if statements.count == Self.statementLimit { statements.removeAll() }
         let statement = try prepare(sql.text)
         statements[sql.text] = statement
+        if isGalera, isInTransaction { try requireTransaction() }
         return try statement.run(with: sql.values)
+    }
+
+    /// If Galera aborts a transaction while a statement is being prepared, MariaDB rolls it back and reports nothing.
+    /// Each later statement would then commit on its own, without the writes that had made it safe.
+    private func requireTransaction() throws(DatabaseError) {
+        guard try run(script: "SELECT 1 FROM DUAL WHERE @@in_transaction") == 1 else {
+            throw DatabaseError(kind: .conflict, message: "Galera aborted the transaction in favour of another")
+        }
     }
 
     /// The server limits prepared statements over all connections. At that limit, this one gives up its own.

@@ -16,6 +16,7 @@ package final class Database {
     private let timeouts: Timeouts
     private var connection: Connection?
     private var isInTransaction: Bool = false
+    private var refusesWrites: Bool = false
     /// What ended the open transaction early. Statements after it would run outside it, and without its locks.
     private var interruption: DatabaseError?
     /// Whether the last failure was one that another connection may not meet.
@@ -55,11 +56,15 @@ package final class Database {
         }
     }
 
-    /// Commits what `body` does, or none of it. `body` may run more than once. Inside a transaction, it joins it.
-    package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
-        guard !isInTransaction else { return try body() }
+    /// Commits the writes and then what `body` does, or none of it. `body` may run more than once. Inside a transaction,
+    /// it joins it. A short list of writes goes to the server with the start of the transaction.
+    package func transaction<Result>(startingWith writes: [Write] = [], _ body: () throws -> Result) throws -> Result {
+        guard !isInTransaction else {
+            try execute(writes)
+            return try body()
+        }
         return try retrying(.write) {
-            let result = try transactionOnce(body)
+            let result = try transactionOnce(startingWith: writes, body)
             if borrows { cluster.obstacles.noteCommit() }
             return result
         }
@@ -67,50 +72,69 @@ package final class Database {
 
     /// Commits the writes, or none of them. A short list takes two round trips: one for the writes, and one to commit.
     package func commit(_ writes: [Write]) throws {
-        guard !isInTransaction else { return try execute(writes) }
-        try retrying(.write) {
-            if writes.count > Self.mostWritesToCombine || connection?.isGalera == true {
-                try transactionOnce { try execute(writes) }
-            } else {
-                try startTransaction(with: writes)
-                try finishTransaction {}
-            }
-            if borrows { cluster.obstacles.noteCommit() }
+        try transaction(startingWith: writes) {}
+    }
+
+    /// Makes the writes inside the caller's transaction. A short list takes one round trip.
+    package func execute(_ writes: [Write]) throws {
+        guard isInTransaction, writes.count > 1, canCombine(writes) else {
+            for write in writes { try write.check(matchedRows: execute(write.sql).matchedRows) }
+            return
         }
+        try sendCombined(writes, startingTransaction: false)
+    }
+
+    /// Inside `body`, each `execute`, `commit` and `transaction` throws `writeRefused` before it sends anything.
+    package func refusingWrites<Result>(_ body: () -> Result) -> Result {
+        refusesWrites = true
+        defer { refusesWrites = false }
+        return body()
     }
 
     /// Runs `body` once, reading the database as it was at one moment.
     package func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
-        try withConnection(lockSeconds: timeouts.lockSeconds) {
-            try send(script: "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            return try transactionOnce(body)
-        }
+        try withConnection(lockSeconds: timeouts.lockSeconds) { try snapshotOnce(body) }
     }
 
-    private func transactionOnce<Result>(_ body: () throws -> Result) throws -> Result {
-        try send(script: "START TRANSACTION")
-        return try finishTransaction(body)
+    /// Like `snapshot`, but tried again as any read is. `body` may run more than once.
+    package func consistently<Result>(_ body: () throws -> Result) throws -> Result {
+        try retrying(.read) { try snapshotOnce(body) }
     }
 
-    private func startTransaction(with writes: [Write]) throws {
-        do {
-            try send { connection throws(DatabaseError) in _ = try connection.run(Write.combining(writes)) }
-        } catch {
-            rollBack()
-            throw Write.meaning(of: error, among: writes)
-        }
+    private func snapshotOnce<Result>(_ body: () throws -> Result) throws -> Result {
+        try send(script: "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        return try transactionOnce(body)
     }
 
-    private func finishTransaction<Result>(_ body: () throws -> Result) throws -> Result {
-        isInTransaction = true
+    private func transactionOnce<Result>(startingWith writes: [Write] = [], _ body: () throws -> Result) throws
+        -> Result
+    {
+        let combines = !writes.isEmpty && canCombine(writes)
         defer { (isInTransaction, interruption) = (false, nil) }
         do {
+            // Even a start that fails is rolled back, which clears the settings of a snapshot.
+            try combines ? sendCombined(writes, startingTransaction: true) : send(script: "START TRANSACTION")
+            isInTransaction = true
+            if !combines { try execute(writes) }
             let result = try body()
             try send(script: "COMMIT", commits: true)
             return result
         } catch {
             rollBack()
             throw error
+        }
+    }
+
+    private func canCombine(_ writes: [Write]) -> Bool {
+        writes.count <= Self.mostWritesToCombine && connection?.isGalera == false
+    }
+
+    private func sendCombined(_ writes: [Write], startingTransaction: Bool) throws {
+        let combined = Write.combining(writes, startingTransaction: startingTransaction)
+        do {
+            try send { connection throws(DatabaseError) in _ = try connection.run(combined) }
+        } catch {
+            throw Write.meaning(of: error, among: writes)
         }
     }
 
@@ -135,6 +159,7 @@ package final class Database {
     /// cluster's `lockWaiters`.
     private func retrying<Result>(_ access: Access, _ work: () throws -> Result) throws -> Result {
         guard !isInTransaction else { return try work() }
+        guard access == .read || !refusesWrites else { throw DatabaseError.writeRefused }
         var lockSeconds = timeouts.use == .command ? timeouts.lockSeconds : 0
         var (attempt, reconnections, hasPlace, timedOut) = (1, 0, false, false)
         let deadline = ContinuousClock.now + .seconds(max(timeouts.lockSeconds, 1))

@@ -38,8 +38,21 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
         }
     }
 
+    /// A condition that holds if any of these does, in brackets.
+    package mutating func appendInterpolation(anyOf conditions: [SQL]) {
+        text += "(FALSE"
+        for condition in conditions {
+            text += " OR "
+            appendInterpolation(condition)
+        }
+        text += ")"
+    }
+
     /// Values joined by commas, as for `IN`.
     package mutating func appendInterpolation(list values: some Sequence<some SQLValue>) {
-        appendInterpolation(list: values.map { "\($0)" as SQL })
+        for (index, value) in values.enumerated() {
+            text += index > 0 ? ", ?" : "?"
+            self.values.append(value.sqlValue)
+        }
     }
 }

@@ -17,9 +17,13 @@ package struct Write: Sendable {
         expected = (rows, error)
     }
 
-    /// One statement that starts a transaction and makes the writes. It stops at the first error, and never commits.
-    static func combining(_ writes: [Write]) -> SQL {
-        var combined: SQL = "BEGIN NOT ATOMIC START TRANSACTION; "
+    func check(matchedRows: Int) throws {
+        if let expected, matchedRows != expected.rows { throw expected.error }
+    }
+
+    /// One statement that makes the writes. It stops at the first error, and never commits.
+    static func combining(_ writes: [Write], startingTransaction: Bool) -> SQL {
+        var combined: SQL = startingTransaction ? "BEGIN NOT ATOMIC START TRANSACTION; " : "BEGIN NOT ATOMIC "
         for (index, write) in writes.enumerated() {
             combined.appendInterpolation(write.sql)
             combined.appendLiteral("; ")
@@ -36,15 +40,5 @@ package struct Write: Sendable {
     static func meaning(of error: DatabaseError, among writes: [Write]) -> any Error {
         let index = Int(error.number - firstMismatch)
         return writes.indices.contains(index) ? writes[index].expected?.error ?? error : error
-    }
-}
-
-extension Database {
-    /// Makes the writes one at a time, inside the caller's transaction.
-    package func execute(_ writes: [Write]) throws {
-        for write in writes {
-            let matched = try execute(write.sql).matchedRows
-            if let expected = write.expected, matched != expected.rows { throw expected.error }
-        }
     }
 }

@@ -8,7 +8,7 @@ extension NginxSite {
 
     /// The values for those places of the template `site`.
     var listeningValues: [String: String] {
-        var values = ["listen": listenLines, "serverNames": serverNames]
+        var values = ["listen": listenLines]
         if usesTLS || isBehindProxy { values["hstsSeconds"] = "31536000" }
         if usesTLS {
             let files = ["certificate": settings.site.certificate, "certificateKey": settings.site.certificateKey]
@@ -34,10 +34,14 @@ extension NginxSite {
 
     private var ports: [Int] { Set(servedOrigins.map(\.port)).sorted() }
 
-    private var serverNames: String {
+    /// Every host that the site serves, each once.
+    var hosts: [String] {
         let hosts = servedOrigins.map(\.host) + (servesWellKnownFiles && mayTakeRPHost ? [settings.rpID] : [])
         return hosts.reduce([]) { $0.contains($1) ? $0 : $0 + [$1] }
-            .map { $0.utf8.count > Self.longestExactName ? "~^\(Template.pattern($0))$" : $0 }.joined(separator: " ")
+    }
+
+    static func serverNames(_ hosts: [String]) -> String {
+        hosts.map { $0.utf8.count > Self.longestExactName ? "~^\(Template.pattern($0))$" : $0 }.joined(separator: " ")
     }
 
     /// Apple, Google, browsers and password managers fetch those from the RP ID's host, wherever the pages are.

@@ -53,11 +53,22 @@ package struct NginxSite {
     private var site: String {
         var values = listeningValues
         values["http"] = http
-        values["server"] = server
         values["root"] = Template.word(settings.site.root)
         values["additions"] = Template.word(additions)
         values["accessLog"] = accessLog.map { Template.word($0) + " latchkey" } ?? "off"
-        if redirectsPort80 { values["redirect"] = Template.fill("redirect", with: values) }
+        func block(_ template: String, for hosts: [String], server part: String? = nil) -> String? {
+            var values = values
+            values["serverNames"] = Self.serverNames(hosts)
+            values["server"] = part
+            return hosts.isEmpty ? nil : Template.fill(template, with: values)
+        }
+        let adminHosts = hosts.filter { $0 == settings.adminOrigin?.host }
+        let redirect = redirectsPort80 ? block("redirect", for: hosts) : nil
+        let main = block("main-site", for: hosts.filter { !adminHosts.contains($0) }, server: server)
+        let admin = block("admin-site", for: adminHosts, server: serverPart(withContentPage: false))
+        values["redirect"] = redirect
+        values["mainSite"] = main
+        values["adminSite"] = admin
         return Template.fill("site", with: values)
     }
 
@@ -79,7 +90,10 @@ package struct NginxSite {
         return Template.fill("http", with: values)
     }
 
-    private var server: String {
+    private var server: String { serverPart(withContentPage: settings.dialects.contains(.hanko)) }
+
+    /// The content page can be a file of the operator's own.
+    private func serverPart(withContentPage: Bool) -> String {
         var values = shared
         values["gateServer"] = gateServer
         if let limits = RateLimits(settings) {
@@ -89,7 +103,7 @@ package struct NginxSite {
         let wellKnownFiles = Routes.wellKnownFiles + (settings.site.passkeyEndpoints ? ["passkey-endpoints"] : [])
         values["wellKnown"] = wellKnownFiles.map { Template.fill("well-known", with: ["name": $0]) }
             .joined(separator: "\n")
-        if settings.dialects.contains(.hanko) { values["contentPage"] = Template.fill("content-page", with: [:]) }
+        if withContentPage { values["contentPage"] = Template.fill("content-page", with: [:]) }
         if settings.basePath != "/" { values["bareBasePath"] = String(settings.basePath.dropLast()) }
         return Template.fill("server", with: values)
     }

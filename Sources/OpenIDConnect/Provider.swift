@@ -1,7 +1,6 @@
 import Accounts
 import Cryptography
 import Endpoints
-import MariaDB
 import OAuth
 import Pages
 import Posix
@@ -19,7 +18,6 @@ package final class Provider: Sendable {
     let refusalAllowance: RefusalAllowance = RefusalAllowance()
     private let secretFile: SecretFile
     private let lastSigner: Locked<Signer?> = Locked(nil)
-    private let lookup: Locked<SharedLookup<[UInt8]>?> = Locked(nil)
 
     package init(_ settings: Settings, pages: Pages) {
         issuer = Issuer(settings)
@@ -49,16 +47,5 @@ package final class Provider: Sendable {
         let signer = Signer(id: id, key: try keys.decrypt(stored))
         lastSigner.withLock { $0 = signer }
         return signer
-    }
-
-    /// Lets simultaneous requests share one query, as they do for sessions.
-    func accessTokenLookup(of site: Site) -> SharedLookup<[UInt8]> {
-        lookup.withLock { lookup in
-            let made =
-                lookup
-                ?? SharedLookup(on: Locked(Database(site.cluster, timeouts: .shared)), query: StoredAccessToken.select)
-            lookup = made
-            return made
-        }
     }
 }

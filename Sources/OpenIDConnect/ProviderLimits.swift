@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// The provider's limits and lifetimes. docs/openid-connect.md states them.
+/// The provider's limits and lifetimes. docs/openid-protocol.md states them.
 enum ProviderLimits {
     static let apps: Int = 500
     static let appNameLength: Int = 64

@@ -36,13 +36,15 @@ struct PageRenderer: Sendable {
                 separator: ","
             ).htmlEscaped,
             "oidc": String(settings.isOpenIDProvider),
+            "adminBase": settings.adminOrigin == nil ? settings.basePath : settings.adminBaseURL,
+            "adminHost": settings.adminOrigin?.host ?? "",
         ]
     }
 
-    /// A page with its head and its assets' addresses in place, ready to be filled for any language.
+    /// A page with its shared parts and its assets' addresses in place, ready to be filled for any language.
     func template(_ name: String, addresses: Addresses) -> Template {
-        let head = linking("head.html", addresses)
-        return Template(Template(linking(name + ".html", addresses)).fill { $0 == "head" ? head : nil })
+        let parts = ["head": linking("head.html", addresses), "feedback": linking("feedback.html", addresses)]
+        return Template(Template(linking(name + ".html", addresses)).fill { parts[$0] })
     }
 
     /// - Parameter markup: The HTML for further placeholders.

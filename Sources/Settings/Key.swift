@@ -14,6 +14,7 @@ package enum Key: String, CaseIterable, Sendable {
     case signup = "SIGNUP"
     case adminGroup = "ADMIN_GROUP"
     case helpdeskGroup = "HELPDESK_GROUP"
+    case adminOrigin = "ADMIN_ORIGIN"
     case userVerification = "USER_VERIFICATION"
     case challengeSeconds = "CHALLENGE_SECONDS"
     case freshSeconds = "FRESH_SECONDS"

@@ -44,6 +44,8 @@ package struct Settings: Sendable {
     package let signup: Signup
     package let adminGroup: String?
     package let helpdeskGroup: String?
+    /// The one of `origins` where people administer. No other origin has its host.
+    package let adminOrigin: WebOrigin?
     package let userVerification: UserVerification
     package let challengeSeconds: Int
     package let freshSeconds: Int
@@ -64,7 +66,10 @@ package struct Settings: Sendable {
 
     package init(_ values: SettingValues) throws(SettingsError) {
         guard let rpID = try values.value(.rpID, DomainName.normalized) else {
-            throw SettingsError(.rpID, "It is required. Set it to the site's domain, such as example.com.")
+            throw SettingsError(
+                .rpID,
+                "It is required. Set it to the site's domain, such as example.com, or name a settings file with --config."
+            )
         }
         self.rpID = rpID
         rpName = try values.text(.rpName) ?? rpID
@@ -81,6 +86,9 @@ package struct Settings: Sendable {
         signup = try values.value(.signup, Signup.init(word:)) ?? (accounts == .staff ? .invite : .open)
         adminGroup = try values.text(.adminGroup)
         helpdeskGroup = try values.text(.helpdeskGroup)
+        adminOrigin = try values.value(.adminOrigin) { [origins, appleApps] in
+            try Self.adminOrigin($0, origins: origins, appleOrigin: appleApps.isEmpty ? nil : "https://\(rpID)")
+        }
         userVerification = try values.value(.userVerification, UserVerification.init(word:)) ?? .required
         challengeSeconds = try values.number(.challengeSeconds, in: 1...Self.day) ?? 600
         freshSeconds = try values.number(.freshSeconds, in: Self.lifetimes) ?? 300
@@ -116,6 +124,26 @@ package struct Settings: Sendable {
 
     /// The address of the sign-in page, ending in a slash.
     package var baseURL: String { origins[0].description + basePath }
+
+    /// The same for those who administer.
+    package var adminBaseURL: String { (adminOrigin ?? origins[0]).description + basePath }
+
+    private static func adminOrigin(_ text: String, origins: [WebOrigin], appleOrigin: String?) throws(InvalidValue)
+        -> WebOrigin
+    {
+        let origin = try WebOrigin(text)
+        guard origins.contains(origin) else { throw InvalidValue("Add it to \(Key.origins.name) too.") }
+        if let other = origins.first(where: { $0.host == origin.host && $0 != origin }) {
+            throw InvalidValue("It would share its cookies with \(other). Give it a host of its own.")
+        }
+        guard origin.isSecure == origins[0].isSecure else {
+            throw InvalidValue("nginx would not serve it. Give it the scheme of the first of \(Key.origins.name).")
+        }
+        guard origin.description != appleOrigin else {
+            throw InvalidValue("The apps in \(Key.appleApps.name) sign this origin too. Give it a host of its own.")
+        }
+        return origin
+    }
 
     private static func basePath(_ text: String) throws(InvalidValue) -> String {
         let segments = text.split(separator: "/")

@@ -49,7 +49,7 @@ struct DatabaseDestination: ImportDestination, Service {
         let records = candidates.map(\.record)
         // An unfinished sign-up reserves nothing.
         for ids in records.map(\.account.id).chunks {
-            try database.users.deletePending(ids)
+            try database.execute([UserStore.deletingPending(ids)])
             try database.execute("DELETE FROM userchallenge WHERE user_id IS NULL AND wanted_id IN (\(list: ids))")
         }
         try database.insert(
@@ -57,7 +57,7 @@ struct DatabaseDestination: ImportDestination, Service {
             into: """
                 user (id, id_key, username, username_key, display_name, credo, creation_date, disabled,
                     imported_handle, account_email, email_key, account_email_verified, account_external_id,
-                    removed_passkey_used_at, helpdesk_opened_at)
+                    removed_passkey_used_at, helpdesk_opened_at, access_added_at)
                 """)
         try database.insert(
             records.flatMap { record in record.passkeys.map { passkeyRow($0, of: record) } },
@@ -69,13 +69,21 @@ struct DatabaseDestination: ImportDestination, Service {
         try database.insert(
             records.flatMap { record in record.groups.map { "(\(record.account.id), \($0))" as SQL } },
             into: "usergroup (user_id, name)")
+        for ids in records.filter({ !$0.groups.isEmpty }).map(\.account.id).chunks {
+            try database.groups.copyNames(of: ids)
+        }
         try database.insert(
             records.flatMap { record in
                 record.recoveryCodeHashes.map { "(\($0), 'recovery', \(record.account.id), \(now))" as SQL }
             }, into: "usergrant (secret_hash, kind, user_id, created_at)")
         let audit = try audit
         for chunk in records.chunks {
-            try database.events.insert(chunk.map { audit.event(.importAccount, about: $0.account.id) })
+            let events = chunk.map { record in
+                var event = audit.event(.importAccount, about: record.account.id)
+                event.isOfManagedAccount = record.account.externalID != nil
+                return event
+            }
+            try database.events.insert(events)
         }
     }
 
@@ -110,7 +118,8 @@ struct DatabaseDestination: ImportDestination, Service {
             (\(account.id), \(account.id.key), \(account.username), \(account.username.map(Username.key)), \
             \(account.displayName), \(account.credo), \(record.createdAt), \(record.isDisabled), \
             \(record.importedHandle.map(Base64.url)), \(account.email), \(account.email.map(Email.key)), \
-            \(account.isEmailVerified), \(account.externalID), \(record.lastUsedAt), \(record.openedByHelpdeskAt))
+            \(account.isEmailVerified), \(account.externalID), \(record.lastUsedAt), \(record.openedByHelpdeskAt), \
+            \(record.accessAddedAt))
             """
     }
 

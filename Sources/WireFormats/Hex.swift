@@ -18,6 +18,8 @@ package enum Hex {
         return stride(from: 0, to: values.count, by: 2).map { values[$0] << 4 | values[$0 + 1] }
     }
 
+    package static func isDigit(_ byte: UInt8) -> Bool { value(of: byte) != nil }
+
     static func value(of digit: UInt8) -> UInt8? {
         switch Unicode.Scalar(digit) {
         case "0"..."9": digit - UInt8(ascii: "0")

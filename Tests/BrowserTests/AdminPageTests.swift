@@ -144,6 +144,114 @@ extension InChromium {
             #expect(try site.count("usergroup") == 1)
         }
 
+        @Test func eachButtonOnAPersonsPageMakesItsChange() throws {
+            let invitation = try site.latchkey("invite", "--username", "bob", "--group", "staff").checked().trimmed
+            try join("bob", by: invitation)
+            let ofBob = "WHERE user_id IN (SELECT id FROM user WHERE username = 'bob')"
+            try administer(as: "ada")
+            try browser.press("bob")
+
+            try visitor.press("Make a link", toSee: "#grant=")
+            try visitor.press("Copy link", toSee: "Copied.")
+            #expect(try site.count("usergrant \(ofBob)") == 1 && site.count("usersession \(ofBob)") == 1)
+            try visitor.press("Sign out everywhere", toSee: "Signed out everywhere.")
+            #expect(try site.count("usergrant \(ofBob)") == 0 && site.count("usersession \(ofBob)") == 0)
+
+            try visitor.press("Remove staff", toSee: "Removed from staff.")
+            try browser.type("sales", into: "Group")
+            try browser.press("Add to group")
+            try visitor.press("Make the group", toSee: "Added to sales.")
+            #expect(try site.sql("SELECT name FROM usergroup \(ofBob)") == [["sales"]])
+            try browser.type("bob@example.com", into: "Email")
+            try visitor.press("Save profile", toSee: "Profile saved.")
+            #expect(try site.count("user WHERE account_email = 'bob@example.com'") == 1)
+
+            try browser.press("Disable")
+            try visitor.press("Disable account", toSee: "Account disabled.")
+            #expect(try site.count("user WHERE disabled") == 1)
+            try visitor.press("Enable", toSee: "Account enabled.")
+            #expect(try site.count("user WHERE disabled") == 0)
+
+            try browser.press("Remove \(try #require(try browser.texts("#passkeys .title").first))")
+            try visitor.press("Remove passkey", toSee: "No passkeys.")
+            #expect(try site.count("usercredential \(ofBob)") == 0)
+            try browser.press("Delete account")
+            try visitor.press("Delete for good", toSee: "Account deleted.")
+            #expect(try site.sql("SELECT username FROM user") == [["ada"]])
+
+            try browser.press("ada")
+            try browser.press("What this person has changed")
+            try browser.wait("her own acts") { try browser.texts("#events li").count > 8 }
+            #expect(try browser.texts("#events li").allSatisfy { $0.contains("by ada") })
+        }
+
+        @Test func theListsSearchShowMoreAndCopy() throws {
+            try site.sql(
+                """
+                INSERT INTO user (id, id_key, username, username_key)
+                SELECT CONCAT('p', seq), CONCAT('p', seq), CONCAT('p', seq), CONCAT('p', seq) FROM seq_10_to_64;
+                INSERT INTO usergroup SELECT id, id FROM user WHERE username <> 'ada';
+                INSERT INTO usergrant (secret_hash, kind, created_at, expires_at)
+                SELECT UNHEX(SHA2(seq, 256)), 'invitation', UTC_TIMESTAMP(), UTC_TIMESTAMP() + INTERVAL 1 DAY
+                FROM seq_1_to_56
+                """)
+            try administer(as: "ada")
+            for (tab, list) in [("Groups", "#groups"), ("People", "#people"), ("Invitations", "#invitations")] {
+                try browser.press(tab)
+                try browser.wait("a page of \(list)") { try browser.texts("\(list) li").count == 50 }
+                try browser.press("Show more")
+                try browser.wait("all of \(list)") { try browser.texts("\(list) li").count == 56 }
+                #expect(try browser.texts(".more") == [])
+            }
+            _ = try invite("zoe", groups: "")
+            try visitor.press("Copy link", toSee: "Copied.")
+            try browser.press("People")
+            try browser.type("p6", into: "Start of a name or email")
+            try browser.press("Search")
+            try browser.wait("the matches") { try browser.texts("#people .title") == (60...64).map { "p\($0)" } }
+        }
+
+        @Test func aPromotionWarnsOfAddedAccessAndGivesACleanStart() throws {
+            try join("bob", by: site.latchkey("invite", "--username", "bob").checked().trimmed)
+            try visitor.press("Manage account", toSee: "Make recovery codes")
+            try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
+            try administer(as: "ada")
+            try browser.press("bob")
+            try browser.type("helpdesk" + Keys.enter, into: "Group")
+            try browser.wait(for: "This account gained a passkey, recovery codes or a link")
+            try visitor.inspect("admin-promote-added")
+            try visitor.press("Add to group", toSee: "#grant=")
+            #expect(try site.count("usercredential") == 1 && site.sql("SELECT kind FROM usergrant") == [["link"]])
+            #expect(try site.count("usergroup WHERE name = 'helpdesk'") == 1)
+        }
+
+        @Test func aWayInThatAppearsDuringTheQuestionStopsThePromotionAndAsksAgain() throws {
+            try join("bob", by: site.latchkey("invite", "--username", "bob").checked().trimmed)
+            try administer(as: "ada")
+            try browser.press("bob")
+            try browser.type("admin" + Keys.enter, into: "Group")
+            try browser.wait(for: "Add bob to admin?")
+            try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP() WHERE username = 'bob'")
+            try visitor.press("Add to group", toSee: "This account gained a passkey, recovery codes or a link")
+            // Accepting that warning does not accept a later one of its kind.
+            try site.sql("UPDATE user SET access_added_at = '2099-06-15 12:00:00' WHERE username = 'bob'")
+            try browser.run(##"document.querySelector("dialog input").click()"##)
+            try visitor.press("Add to group", toSee: "2099")
+            let bobs = "user_id = (SELECT id FROM user WHERE username = 'bob')"
+            #expect(try site.count("event WHERE action LIKE '%group%' AND \(bobs)") == 0)
+            try visitor.press("Add to group", toSee: "#grant=")
+            #expect(try site.count("event WHERE action LIKE '%group%' AND \(bobs)") == 1)
+        }
+
+        @Test func anAdministratorWhoJoinsTheHelpdeskIsOfferedNoCleanStart() throws {
+            try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP()")
+            try administer(as: "ada")
+            try browser.press("ada")
+            try browser.type("helpdesk" + Keys.enter, into: "Group")
+            try browser.wait("the group") { try browser.texts("#memberships .title") == ["admin", "helpdesk"] }
+            #expect(try site.count("usercredential") == 1)
+        }
+
         @Test func markupStaysTextInEveryViewAndLanguage() throws {
             let markup = Self.markup
             let invitation = try site.latchkey(

@@ -70,6 +70,28 @@ struct LifecycleTests {
         }
     }
 
+    @Test func readsThatAreHeldUpLeaveThreadsForBatchesAndFiles() throws {
+        let gate = Gate()
+        let queue = try BatchQueue(linger: .zero) { $0.map { _ in Response(body: Array("batched".utf8)) } }
+        try TestPool.run(on: .unix, answering: gate.pass, batching: queue) { pool in
+            defer { gate.open() }
+            let writers = try gate.fill(pool, waiting: 0)
+            let readers = try (0..<40).map { _ in
+                let client = try pool.client()
+                try client.socket.send(FastCGIClient.request(["READS": "held up"]))
+                return client
+            }
+            try #require(waitUntil(seconds: 60) { pool.workers.connections == (idle: 36, busy: 6) })
+            for (kind, answer) in [("BATCHED", "batched"), ("FILE", "read")] {
+                let client = try pool.client()
+                try client.socket.send(FastCGIClient.request([kind: "1"]))
+                #expect(try client.answer().hasSuffix(answer))
+            }
+            gate.open()
+            for client in writers + readers { #expect(try client.answer().hasPrefix("Status: 200")) }
+        }
+    }
+
     @Test func writesPastTheQueuesShareOfMemoryAreMarkedForRefusal() throws {
         let gate = Gate()
         try TestPool.run(on: .unix, answering: gate.pass) { pool in
@@ -105,13 +127,16 @@ struct LifecycleTests {
 private final class Gate: Sendable {
     private let arrivals: DispatchSemaphore = DispatchSemaphore(value: 0)
     private let closed: DispatchGroup = DispatchGroup()
+    private let isOpen: Locked<Bool> = Locked(false)
 
     init() { closed.enter() }
 
-    func open() { closed.leave() }
+    func open() {
+        if !isOpen.withLock({ exchange(&$0, with: true) }) { closed.leave() }
+    }
 
     @Sendable func pass(_ request: Request) -> String {
-        if request["READS"] != nil { return "read" }
+        if request["READS"] == "1" || request["FILE"] != nil { return "read" }
         if request.foundQueueFull { return "full" }
         arrivals.signal()
         closed.wait()

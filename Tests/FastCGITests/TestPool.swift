@@ -24,10 +24,14 @@ final class TestPool: Sendable {
     /// The pool is stopped afterwards, unless `body` is to do that.
     static func run(
         on transport: Transport, answering respond: @escaping @Sendable (Request) -> String = { summary(of: $0.body) },
-        stops: Bool = true, _ body: (TestPool) throws -> Void
+        batching queue: BatchQueue? = nil, stops: Bool = true, _ body: (TestPool) throws -> Void
     ) throws {
         let pool = try TestPool(transport)
-        try pool.workers.start(onlyReads: { $0["READS"] != nil }) { { Response(body: Array(respond($0).utf8)) } }
+        try pool.workers.start(
+            databaseUse: { $0["READS"] != nil ? .reading : $0["FILE"] != nil ? .none : .writing },
+            queues: queue.map { [$0] } ?? [],
+            queueIndex: { $0["BATCHED"] == nil ? nil : 0 }, makeHandler: { { Response(body: Array(respond($0).utf8)) } }
+        )
         defer { if stops { pool.workers.stop() } }
         try body(pool)
     }

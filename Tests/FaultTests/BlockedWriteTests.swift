@@ -21,6 +21,10 @@ struct BlockedWriteTests {
         let cookies = signedOut.http.cookies
         try signedOut.succeed("logout")
         signedOut.http.cookies = cookies
+        let refusedGrant = try App(stack).call("readGrant", ["grant": "wrong"]).verdict
+        #expect(refusedGrant.hasSuffix(" invalid_grant"))
+        let recorded = "event WHERE action = 'read_grant' AND refusal = 'invalid_grant' AND anonymous"
+        #expect(try waitUntil(seconds: 60) { try stack.count(recorded) == 1 })
 
         for fault in [WriteFault.readOnly, .tablesLockedForReading, .globalReadLock] {
             try stack.sql(Self.ageSessions)
@@ -28,6 +32,7 @@ struct BlockedWriteTests {
                 #expect(Set(try simultaneously(12) { _ in try app.call("verify").verdict }) == ["200"])
                 #expect(try app.call("verify", ["group": "staff"]).verdict == "403 not_in_group")
                 #expect(try signedOut.call("verify").status == 401)
+                #expect(try App(stack).call("readGrant", ["grant": "wrong"]).verdict == refusedGrant)
                 #expect(try stack.client().get("/").status == 200)
                 #expect(try stack.metricsClient().get("/ready").status == 200)
                 if case .readOnly = fault { #expect(try App(stack).call("createUser").verdict == "503 unavailable") }
@@ -61,6 +66,23 @@ struct BlockedWriteTests {
         #expect(Set(statuses[0]) == [200])
         #expect(Set(statuses.dropFirst().joined()) == [503])
         #expect(try App(stack, .token).call("login", finishes[0]).status == 200)
+    }
+
+    /// If each of the 40 kept a thread for its two seconds, there would be none for the others, which would be shed.
+    @Test func readsThatWaitForALockHoldUpNeitherSessionChecksNorPages() throws {
+        let stack = try Stack()
+        let app = App(stack)
+        try app.signUp()
+        let link = try #require(try app.succeed("createLink")["url"]?.string)
+        let grant = String(link.split(separator: "#grant=")[1])
+        let statuses = try WriteFault.tableLocked("usergrant").during(on: stack.database) {
+            try simultaneously(41) { index -> [Int] in
+                guard index == 0 else { return [try App(stack).call("readGrant", ["grant": grant]).status] }
+                return try (0..<20).flatMap { _ in [try app.call("verify").status, try stack.client().get("/").status] }
+            }
+        }
+        #expect(Set(statuses[0]) == [200])
+        #expect(Set(statuses.dropFirst().joined()) == [503])
     }
 
     @Test func manyMoreWritesThanWorkersAreAllServedEvenOnOneAccount() throws {

@@ -4,6 +4,20 @@ import MariaDB
 import Testing
 
 struct StatementTests {
+    /// An import asks this of `usercredential.user_handle` for every few hundred accounts.
+    @Test func aLongListOnAColumnThatIsMostlyNullUsesItsIndex() throws {
+        let fixture = try Fixture()
+        try fixture.database.sql(
+            """
+            CREATE TABLE sparse (id int PRIMARY KEY, owner int, handle varchar(20), KEY (handle));
+            INSERT INTO sparse (id) SELECT seq FROM seq_1_to_20000;
+            ANALYZE TABLE sparse;
+            """)
+        let handles = (1...512).map { "handle \($0)" }
+        let plan = try fixture.session().rows("EXPLAIN SELECT owner FROM sparse WHERE handle IN (\(list: handles))")
+        #expect(plan.map { String(sqlValue: $0.values[3]) } == ["range"])
+    }
+
     @Test func valuesComeBackAsTheyWent() throws {
         let session = try Fixture().session()
         try session.execute(script: "CREATE TABLE sample (n bigint, t longtext, b longblob, d datetime(3))")

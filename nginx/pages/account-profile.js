@@ -1,5 +1,6 @@
 // The account page's profile, and which parts of the page apply to this kind of account.
 import { onAction } from "./account-actions.js";
+import { hasAdminOrigin, offerAdminOrigin } from "./admin-origin.js";
 import { t } from "./messages.js";
 import { field, fill, find, latchkey, nameOf, say } from "./page.js";
 
@@ -33,7 +34,12 @@ export async function offerAdministration() {
   // Asking `verify` about each group would put a refusal in everyone else's events.
   const answer = await fetch("./?operation=verify").catch(() => null);
   const own = answer?.headers.get("Latchkey-Groups")?.split(",") ?? [];
-  link.toggleAttribute("hidden", !groups.some((group) => own.includes(group)));
+  const administers = groups.some((group) => own.includes(group));
+  link.toggleAttribute("hidden", !administers);
+  if (!administers || !hasAdminOrigin) return;
+  offerAdminOrigin();
+  find("#create-codes").closest("section")?.toggleAttribute("hidden", true);
+  find("#lockout-warning").textContent = t("account.lockoutWarningNoCodes");
 }
 
 onAction(find("#profile"), async () => {

@@ -28,7 +28,7 @@ async function createCodes() {
 }
 
 async function createLink() {
-  const { url, expiresAt } = await addingAccess((client) => client.call("createLink"));
+  const { url, expiresAt } = await addingAccess((client) => client.call("createLink"), { keepsSession: true });
   fill({ link: url, "link-expiry": clockTime(expiresAt) });
   reveal("#new-link");
 }

@@ -8,9 +8,11 @@ import { actor, client, isAdministrator, onAction } from "./admin-session.js";
 import { addressOf, badgeElement, dateAndTime, go, linkPanel, row, titleOf } from "./admin-view.js";
 import { describePasskey, describeSession, lines } from "./describe.js";
 import { t } from "./messages.js";
-import { field, fill, find, say } from "./page.js";
+import { field, fill, find, hasCode, say } from "./page.js";
 
 const RECENT_EVENTS = 8;
+/** A time before any warning's. */
+const NO_WARNINGS = "1970-01-01T00:00:00Z";
 const FIELDS = { username: field("#username"), displayName: field("#display-name"), email: field("#email") };
 const FIELD_NAMES = /** @type {(keyof typeof FIELDS)[]} */ (Object.keys(FIELDS));
 
@@ -105,7 +107,6 @@ async function apply(change, news) {
   await load(userId);
   say(news);
   if (answer?.link && person.userId === userId) showLink(answer.link);
-  return answer;
 }
 
 /** @param {Record<string, unknown>} changes @param {string} news */
@@ -134,9 +135,8 @@ async function saveProfile() {
  */
 async function changeGroups(change, news, more = {}) {
   const { groups } = await client.call("adminReadUser", { userId: person.userId });
-  const answer = await update({ groups: [...new Set(change(groups))], ...more }, news);
+  await update({ groups: [...new Set(change(groups))], ...more }, news);
   if (find("#person-link").hidden) find("#memberships-heading").focus({ preventScroll: true });
-  return answer;
 }
 
 async function joinGroup() {
@@ -148,32 +148,52 @@ async function joinGroup() {
   field("#new-group").value = "";
 }
 
-/** @param {string} group @param {string} news */
+/**
+ * Adds the person to a group that gives a role, and asks first if that is a promotion.
+ * @param {string} group @param {string} news
+ */
 async function promote(group, news) {
-  const { openedByHelpdeskAt } = await client.call("adminReadUser", { userId: person.userId });
-  const choices = await askToPromote(group, openedByHelpdeskAt);
-  if (!choices) return;
-  const more = choices.has("cleanStart") ? { cleanStart: true } : {};
-  const answer = await changeGroups((groups) => [...groups, group], news, more);
-  if (openedByHelpdeskAt || !answer.warnings.includes("opened_by_helpdesk") || choices.has("cleanStart")) return;
-  // A helpdesk link was used while the question was open. Take the role back, and ask again with the warning.
-  await changeGroups((groups) => groups.filter((each) => each !== group), "");
-  await promote(group, news);
+  const seen = await client.call("adminReadUser", { userId: person.userId });
+  const isPromotion = seen.role !== "admin" && !seen.groups.includes(group);
+  const terms = isPromotion ? await askToPromote(seen, group) : { acceptWarningsUntil: NO_WARNINGS };
+  if (!terms) return;
+  try {
+    await changeGroups((groups) => [...groups, group], news, terms);
+  } catch (error) {
+    if (!hasCode(error, "warning_not_accepted")) throw error;
+    // The account gained a way in while the question was open, so it is asked again with that warning.
+    await promote(group, news);
+  }
 }
 
 /**
- * Whoever made a helpdesk link could have used it, and would be promoted with the account. A gated app can add a
- * passkey and leave no mark, so a clean start is offered for every account.
- * @param {string} group @param {string | null} openedByHelpdeskAt
+ * Who else may hold a way into the account, and would be promoted with it.
+ * @param {import("./admin-session.js").Person} account
  */
-function askToPromote(group, openedByHelpdeskAt) {
-  const question = t("admin.promote.question", { name: titleOf(person), group });
-  const detail = openedByHelpdeskAt
-    ? t("admin.promote.warning", { when: dateAndTime(openedByHelpdeskAt) })
-    : t("admin.promote.detail");
+function promotionWarnings({ openedByHelpdeskAt, accessAddedAt }) {
+  return [
+    ...(openedByHelpdeskAt ? [t("admin.promote.warning", { when: dateAndTime(openedByHelpdeskAt) })] : []),
+    ...(accessAddedAt ? [t("admin.promote.accessAdded", { when: dateAndTime(accessAddedAt) })] : []),
+    ...(actor.adminOrigin && !accessAddedAt ? [t("admin.promote.anyPasskey")] : []),
+  ];
+}
+
+/**
+ * A gated app could also have taken part in the sign-up, which leaves no mark. So a clean start is always offered.
+ * Gives the terms that were chosen, for `adminUpdateUser`, or null if the administrator cancelled.
+ * @param {import("./admin-session.js").Person} account @param {string} group
+ */
+async function askToPromote(account, group) {
+  const warnings = promotionWarnings(account);
+  const question = t("admin.promote.question", { name: titleOf(account), group });
+  const detail = warnings.join(" ") || t("admin.promote.detail");
   const [label, facts] = [t("admin.promote.cleanStart"), t("admin.promote.cleanStartHint")];
-  const cleanStart = { id: "cleanStart", label, facts, isTicked: Boolean(openedByHelpdeskAt) };
-  return ask({ question, detail, action: t("admin.person.addToGroup") }, [cleanStart]);
+  const cleanStart = { id: "cleanStart", label, facts, isTicked: warnings.length > 0 };
+  const choices = await ask({ question, detail, action: t("admin.person.addToGroup") }, [cleanStart]);
+  if (!choices) return null;
+  if (choices.has("cleanStart")) return { cleanStart: true };
+  const shown = [account.openedByHelpdeskAt ?? NO_WARNINGS, account.accessAddedAt ?? NO_WARNINGS];
+  return { keepPasskeys: true, acceptWarningsUntil: shown.sort().pop() };
 }
 
 /** @param {string} group */

@@ -7,13 +7,13 @@ import { complain, hasCode, onUse, say } from "./page.js";
 
 /**
  * @typedef {{role: string, userId: string, name: string, adminGroup: string | null,
- *   helpdeskGroup: string | null}} Actor
+ *   helpdeskGroup: string | null, adminOrigin: string | null}} Actor
  */
 /**
  * @typedef {{userId: string, externalId: string | null, username: string | null, displayName: string,
  *   email: string | null, emailVerified: boolean, disabled: boolean, groups: string[], role: string | null,
  *   passkeyCount: number, createdAt: string | null, lastUsedAt: string | null,
- *   openedByHelpdeskAt: string | null}} Person
+ *   openedByHelpdeskAt: string | null, accessAddedAt: string | null}} Person
  */
 /**
  * @typedef {Person & {passkeys: import("./latchkey.js").Passkey[], sessions: import("./describe.js").Session[],

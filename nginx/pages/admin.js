@@ -3,6 +3,7 @@ import { showApps } from "./admin-apps.js";
 import { showEvents } from "./admin-events.js";
 import { showGroups } from "./admin-groups.js";
 import { showInvitations } from "./admin-invitations.js";
+import { addressAtAdminOrigin, isOutsideAdminOrigin } from "./admin-origin.js";
 import { showPeople } from "./admin-people.js";
 import { showPerson } from "./admin-person.js";
 import { actor, client, onFailure, openSession } from "./admin-session.js";
@@ -88,4 +89,5 @@ addEventListener("session-ended", () => {
 });
 // Nobody can use the token once the page has gone, so its session should not stay in the account's list.
 addEventListener("pagehide", () => isUnlocked && client.signOut().catch(() => {}));
-show("locked");
+if (isOutsideAdminOrigin) find("[data-view=elsewhere] a").setAttribute("href", addressAtAdminOrigin());
+show(isOutsideAdminOrigin ? "elsewhere" : "locked");

@@ -1,4 +1,5 @@
 // The one-time secret of an invitation, a link or a recovery code.
+import { addressAtAdminOrigin, isOutsideAdminOrigin } from "./admin-origin.js";
 import { LatchkeyError } from "./latchkey.js";
 import { complain, hasCode, latchkey, show } from "./page.js";
 
@@ -20,13 +21,19 @@ export function dropGrant() {
 }
 
 /**
- * Whose grant this is. Asking spends nothing.
+ * Whose grant this is. Asking spends nothing. One for an account that administers is taken on to the admin origin.
  * @param {string} grant @param {Kind} kind @returns {Promise<Grant>}
  */
 export async function readGrant(grant, kind) {
-  const details = grant ? await latchkey.call("readGrant", { grant }) : null;
+  const details = grant ? await latchkey.call("readGrant", { grant }).catch((error) => forward(grant, error)) : null;
   if (details?.kind !== kind) throw new LatchkeyError("invalid_grant", `This is not a valid ${kind}.`);
   return details;
+}
+
+/** @param {string} grant @param {unknown} error */
+function forward(grant, error) {
+  if (hasCode(error, "admin_origin_required") && isOutsideAdminOrigin) location.replace(addressAtAdminOrigin(grant));
+  throw error;
 }
 
 /**

@@ -1,6 +1,7 @@
 import Accounts
 import Administration
 import Endpoints
+import FoundationEssentials
 import LatchkeyProtocol
 import PasskeyVerifier
 import Settings
@@ -19,6 +20,8 @@ enum AdminAccountOperations {
         let disabled: Bool?
         let groups: [String]?
         let cleanStart: Bool?
+        let keepPasskeys: Bool?
+        let acceptWarningsUntil: Date?
     }
 
     private struct LogoutRequest: Decodable {
@@ -30,7 +33,7 @@ enum AdminAccountOperations {
         return [
             "role": administrator.role.rawValue, "userId": actor.kind == .person ? actor.id : nil, "name": actor.name,
             "accounts": settings.accounts.rawValue, "adminGroup": settings.adminGroup,
-            "helpdeskGroup": settings.helpdeskGroup,
+            "helpdeskGroup": settings.helpdeskGroup, "adminOrigin": settings.adminOrigin?.description,
         ]
     }
 
@@ -49,13 +52,16 @@ enum AdminAccountOperations {
     static func update(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
         let arguments = context.arguments
         try arguments.refuseMisspellings(
-            of: "userId", "username", "displayName", "email", "disabled", "groups", "cleanStart")
+            of: "userId", "username", "displayName", "email", "disabled", "groups", "cleanStart", "keepPasskeys",
+            "acceptWarningsUntil")
         let request = try arguments.decode(UpdateRequest.self)
         var update = try AccountUpdate(
             username: request.username, displayName: request.displayName, email: request.email)
         update.isDisabled = request.disabled
         update.groups = try request.groups.map { Set(try $0.map(GroupName.init(argument:))) }
-        update.isCleanStart = request.cleanStart ?? false
+        update.terms = PromotionTerms(
+            cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
+        update.warningsAcceptedUntil = request.acceptWarningsUntil
         let changed = try administrator.accounts.update(try arguments.account(), update)
 
         var answer = try json(of: administrator.directory.details(of: changed.overview))
@@ -94,7 +100,7 @@ enum AdminAccountOperations {
             "displayName": account.displayName, "email": account.email, "emailVerified": account.isEmailVerified,
             "disabled": overview.isDisabled, "groups": overview.groups, "role": overview.role?.rawValue,
             "passkeyCount": overview.passkeyCount, "createdAt": overview.createdAt, "lastUsedAt": overview.lastUsedAt,
-            "openedByHelpdeskAt": overview.openedByHelpdeskAt,
+            "openedByHelpdeskAt": overview.openedByHelpdeskAt, "accessAddedAt": overview.accessAddedAt,
         ]
     }
 

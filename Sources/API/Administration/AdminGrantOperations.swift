@@ -30,7 +30,7 @@ enum AdminGrantOperations {
             groups: Set(try (request.groups ?? []).map(GroupName.init(argument:))))
         let (id, grant) = try administrator.grants.invite(invitee, for: try life(context.arguments))
         return [
-            "id": String(id), "url": context.settings.invitationURL(grant: grant.secret), "expiresAt": grant.expiresAt,
+            "id": String(id), "url": context.settings.invitationURL(of: grant), "expiresAt": grant.expiresAt,
         ]
     }
 
@@ -55,6 +55,6 @@ enum AdminGrantOperations {
 
 extension Settings {
     package func json(ofLink link: IssuedGrant) -> JSON {
-        ["url": linkURL(grant: link.secret), "expiresAt": link.expiresAt]
+        ["url": linkURL(of: link), "expiresAt": link.expiresAt]
     }
 }

@@ -63,6 +63,7 @@ extension AdministrationError {
         switch self {
         case .notFound, .unknownInvitation, .unknownKey: 404
         case .ambiguous, .usernameTaken, .accountDisabled, .notInGroup, .tooManyGroups, .keyNameTaken: 409
+        case .cleanStartRequired, .warningNotAccepted: 409
         }
     }
 }

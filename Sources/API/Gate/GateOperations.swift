@@ -10,6 +10,7 @@ enum GateOperations {
         if context.request.isOptionalGateCheck {
             return Reply(Response(status: 204, headers: session.map(identityHeaders) ?? []))
         }
+        try refuseAdminHost(context)
         let required = try requirements(of: context)
         // A location with no group admits nobody, so signing in would not help.
         if session == nil, context.request.isGateCheck, required.groups.isEmpty { throw Refusal.notInGroup }
@@ -36,6 +37,16 @@ enum GateOperations {
             throw APIError(400, "foreign_return", "That address is not part of this site.")
         }
         return try Reply(answer: ReturnAddress(url: url))
+    }
+
+    /// An app on that host could administer, so a gate there admits nobody.
+    private static func refuseAdminHost(_ context: RequestContext) throws {
+        guard let host = context.settings.adminOrigin?.host, context.request.isGateCheck,
+            SignInRedirect.gatedHost(of: context.request) == host
+        else { return }
+        // Only the log shows this: nginx answers the visitor with its own refusal.
+        throw APIError(
+            403, "admin_host", "The gate is closed on \(host), the host of \(Key.adminOrigin.name). Move the app.")
     }
 
     /// For the gate these come from nginx's configuration alone, and a missing group is an empty one.

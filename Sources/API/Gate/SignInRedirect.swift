@@ -32,6 +32,11 @@ struct SignInRedirect {
         location = settings.baseURL + (fields.isEmpty ? "" : lead + fields.joined(separator: "&"))
     }
 
+    /// The host of the page that the gate is asking about, in lower case and without its port.
+    static func gatedHost(of request: Request) -> String? {
+        HostAndPort(split(request["LATCHKEY_GATE_URL"] ?? "").host[...])?.host
+    }
+
     /// The host and port of `scheme://host:port/rest`, and the rest with its slash.
     private static func split(_ url: String) -> (host: String, rest: String) {
         let afterScheme = url.utf8.drop { $0 != UInt8(ascii: ":") }.dropFirst("://".utf8.count)

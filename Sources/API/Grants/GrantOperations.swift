@@ -11,13 +11,19 @@ enum GrantOperations {
     static func createLink(_ context: RequestContext, _ session: Session) throws -> Reply {
         let link = try context.work.grants.createLink(in: session)
         return try Reply(
-            answer: LinkAnswer(url: context.settings.linkURL(grant: link.secret), expiresAt: link.expiresAt))
+            answer: LinkAnswer(url: context.settings.linkURL(of: link), expiresAt: link.expiresAt))
     }
 
     static func read(_ context: RequestContext, _: Anyone) throws -> Reply {
         let request = try context.arguments.decode(ReadGrantRequest.self, secrets: "grant")
         guard !request.grant.isEmpty else { throw Refusal.invalidArgument("grant is missing.") }
         let (grant, account) = try context.work.grants.describe(request.grant)
+        // The finish would refuse too, but by then the device has made a passkey that opens nothing.
+        if let origin = context.settings.adminOrigin, context.isFromPageOutsideAdminOrigin,
+            try context.work.adminOrigin.isNeeded(for: grant)
+        {
+            throw Refusal.adminOriginRequired(origin.description)
+        }
         let answer = GrantAnswer(
             kind: grant.kind.rawValue, username: account?.username ?? grant.invitee.username ?? "",
             displayName: account?.displayName ?? grant.invitee.displayName ?? "")
@@ -27,6 +33,10 @@ enum GrantOperations {
 
 /// A grant goes in the fragment, which browsers send to no server and so to no log.
 extension Settings {
-    package func linkURL(grant: String) -> String { "\(baseURL)link#grant=\(grant)" }
-    package func invitationURL(grant: String) -> String { "\(baseURL)join#grant=\(grant)" }
+    package func linkURL(of grant: IssuedGrant) -> String { url(of: grant, onPage: "link") }
+    package func invitationURL(of grant: IssuedGrant) -> String { url(of: grant, onPage: "join") }
+
+    private func url(of grant: IssuedGrant, onPage page: String) -> String {
+        "\(grant.isForAdminOrigin ? adminBaseURL : baseURL)\(page)#grant=\(grant.secret)"
+    }
 }

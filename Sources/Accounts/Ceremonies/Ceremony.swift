@@ -14,18 +14,24 @@ struct Ceremony: Sendable {
         var endsInTicket: Bool { self == .ticketAnyone || self == .ticketNamed }
     }
 
+    /// Finds a ceremony's row in `userchallenge`, and with the state, in `userauthchallenge`.
+    struct Key: Equatable, Sendable {
+        let expiresAt: Date
+        /// The challenge's random part, in hexadecimal.
+        let id: String
+
+        var condition: SQL { "expires_at = \(expiresAt) AND id = \(id)" }
+    }
+
     let purpose: Purpose
     let options: CeremonyOptions
     let userVerification: UserVerification
-    let expiresAt: Date
-    /// The challenge's random part, in hexadecimal.
-    let id: String
+    let key: Key
     /// As base64url.
     let challenge: String
 
     /// Whether it is a sign-in that named no account.
     var isForAnyone: Bool { purpose == .signInAnyone || purpose == .ticketAnyone }
-
-    /// Finds its row in `userchallenge`, and with the state, in `userauthchallenge`.
-    var rowKey: SQL { "expires_at = \(expiresAt) AND id = \(id)" }
+    var expiresAt: Date { key.expiresAt }
+    var id: String { key.id }
 }

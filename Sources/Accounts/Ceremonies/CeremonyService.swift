@@ -1,4 +1,5 @@
 import FoundationEssentials
+import MariaDB
 import PasskeyVerifier
 
 /// Issues challenges, and recognises them when they come back.
@@ -24,11 +25,19 @@ struct CeremonyService: Service {
         return opened
     }
 
+    /// The row that a response says that its ceremony has, for announcing. Nothing is checked but that its time is sane.
+    func claimedKey(in clientData: ClientData, for purpose: Ceremony.Purpose) -> Ceremony.Key? {
+        work.seal.claimedKey(of: clientData.challenge, for: purpose).flatMap { key in
+            abs(key.expiresAt.timeIntervalSince(now)) < 2 * policy.lifetimes.challenge ? key : nil
+        }
+    }
+
     /// What the first step of a registration stored. Throws `challengeUsed` if that is gone.
     func registration(for ceremony: Ceremony) throws -> Registration {
-        let found = try work.site.registrationLookup.submit(ceremony, orAloneOn: database)
-        guard let registration = found[ceremony.id] else { throw Refusal.challengeUsed }
-        return registration
+        guard let row = try work.rows(for: ceremony.key, in: RegistrationStore.lookup).first else {
+            throw Refusal.challengeUsed
+        }
+        return try Registration(row)
     }
 
     /// Checks a new passkey under the policy that its ceremony began with.

@@ -53,6 +53,13 @@ struct ChallengeSeal: Sendable {
         Base64.decode(challenge)?.first.flatMap(Ceremony.Purpose.init)
     }
 
+    /// The row that a challenge with this purpose says that it has. That is unchecked too, and only for announcing.
+    func claimedKey(of challenge: String, for purpose: Ceremony.Purpose) -> Ceremony.Key? {
+        guard let bytes = Base64.decode(challenge), bytes.count == Self.tag.upperBound, bytes[0] == purpose.rawValue
+        else { return nil }
+        return Self.key(in: bytes)
+    }
+
     /// Made-up passkeys for a name that has no account. They are the same each time, and vary as real ones do.
     func decoys(forUsername name: String) throws -> [CredentialDescriptor] {
         let seed = decoyKey.tag(Array(Username.key(of: name).utf8))
@@ -67,8 +74,8 @@ struct ChallengeSeal: Sendable {
         Array(challengeKey.tag(body + binding).prefix(Self.tag.count))
     }
 
-    fileprivate static func parts(of bytes: [UInt8]) -> (expiresAt: Date, id: String) {
-        (Date(sortableBytes: bytes[expiry]), Hex.encode(Array(bytes[randomness])))
+    fileprivate static func key(in bytes: [UInt8]) -> Ceremony.Key {
+        Ceremony.Key(expiresAt: Date(sortableBytes: bytes[expiry]), id: Hex.encode(Array(bytes[randomness])))
     }
 }
 
@@ -76,9 +83,8 @@ extension Ceremony {
     fileprivate init(
         _ bytes: [UInt8], _ purpose: Purpose, _ options: CeremonyOptions, _ userVerification: UserVerification
     ) {
-        let (expiresAt, id) = ChallengeSeal.parts(of: bytes)
         self.init(
-            purpose: purpose, options: options, userVerification: userVerification, expiresAt: expiresAt, id: id,
+            purpose: purpose, options: options, userVerification: userVerification, key: ChallengeSeal.key(in: bytes),
             challenge: Base64.url(bytes))
     }
 }

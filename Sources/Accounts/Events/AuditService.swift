@@ -19,6 +19,8 @@ package struct AuditService: Service {
     }
 
     /// Runs `body`, which fills in the event as it learns who is asking. If it refuses, the refusal is recorded.
+    ///
+    /// In a batch that write is refused, so the request starts again alone, and gets its one event there.
     package func attempt<Result>(_ action: Event.Action, _ body: (inout Event) throws -> Result) throws -> Result {
         var event = event(action)
         do {

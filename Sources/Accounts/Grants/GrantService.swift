@@ -6,8 +6,13 @@ import WireFormats
 package struct IssuedGrant: Sendable {
     package let secret: String = GrantSecret.forLink()
     package let expiresAt: Date
+    /// Whether its URL must lead to the admin origin, where no app can read it.
+    package let isForAdminOrigin: Bool
 
-    package init(expiresAt: Date) { self.expiresAt = expiresAt }
+    package init(expiresAt: Date, isForAdminOrigin: Bool = false) {
+        self.expiresAt = expiresAt
+        self.isForAdminOrigin = isForAdminOrigin
+    }
 }
 
 /// Makes, finds and spends one-time secrets.
@@ -17,6 +22,7 @@ package struct GrantService: Service {
     /// Replaces any earlier codes.
     package func createRecoveryCodes(in session: Session) throws -> [String] {
         try work.ownChanges.make(.createRecoveryCodes, in: session) { _ in
+            guard try work.adminOrigin.allowsRecoveryCodes(for: session.account.id) else { throw Refusal.linkRequired }
             try requirePermission(toMakeGrantsIn: session)
             try database.grants.deleteAll(.recovery, of: session.account.id)
             let codes = (0..<Limits.recoveryCodes).map { _ in GrantSecret.recoveryCode() }
@@ -28,14 +34,16 @@ package struct GrantService: Service {
     }
 
     package func recoveryCodesLeft(of id: UserID) throws -> Int {
-        try database.grants.count(.recovery, of: id)
+        try work.adminOrigin.allowsRecoveryCodes(for: id) ? database.grants.count(.recovery, of: id) : 0
     }
 
     /// A link for adding another device. It ends with the session, and past the limit it replaces the oldest.
     package func createLink(in session: Session) throws -> IssuedGrant {
         try work.ownChanges.make(.createLink, in: session) { _ in
             try requirePermission(toMakeGrantsIn: session)
-            let link = IssuedGrant(expiresAt: now + Limits.ownLinkLife)
+            let link = IssuedGrant(
+                expiresAt: now + Limits.ownLinkLife,
+                isForAdminOrigin: try work.adminOrigin.isNeeded(toOpen: session.account.id))
             try database.grants.insert(
                 .link, secret: link.secret, for: session.account.id, from: session.id, at: now,
                 expiresAt: link.expiresAt)
@@ -48,9 +56,23 @@ package struct GrantService: Service {
 
     /// What a grant is for, so that a page can name the account. This spends nothing, because mail scanners open links.
     package func describe(_ secret: String) throws -> (grant: OneTimeSecret, account: Account?) {
-        try work.audit.attempt(.readGrant) { _ in
+        do {
             let grant = try find(secret, ofKinds: OneTimeSecret.Kind.allCases)
             return (grant, try grant.userID.flatMap(database.users.account))
+        } catch let refusal as Refusal {
+            noteRefusedReading(refusal)
+            throw refusal
+        }
+    }
+
+    /// Reading never depends on writing, so the event is left to the bookkeeper. An address has one waiting note at
+    /// most, so that a flood cannot push out the other notes.
+    private func noteRefusedReading(_ refusal: Refusal) {
+        var event = work.audit.event(.readGrant)
+        event.refusal = refusal
+        work.site.bookkeeper.note(about: "grant refused to \(work.caller.address)", by: work) { [event] database in
+            try database.events.insert([event])
+            try database.events.trimAnonymous(about: nil, keeping: Limits.anonymousEventsWithoutAccount)
         }
     }
 
@@ -59,6 +81,7 @@ package struct GrantService: Service {
         guard let grant = try database.grants.live(hashedAs: hash, at: now, sessions: work.sessions.cutoff),
             kinds.contains(grant.kind), try work.roles.upholds(grant)
         else { throw Refusal.invalidGrant }
+        try refuseCodeOfMember(grant)
         return grant
     }
 
@@ -67,6 +90,7 @@ package struct GrantService: Service {
         guard let grant = try database.grants.live(id, at: now, sessions: work.sessions.cutoff),
             try work.roles.upholds(grant), try database.grants.delete(id)
         else { throw Refusal.invalidGrant }
+        try refuseCodeOfMember(grant)
         return grant
     }
 
@@ -77,9 +101,14 @@ package struct GrantService: Service {
         try database.users.setOpenedByHelpdesk(at: now, for: id)
     }
 
-    private func requirePermission(toMakeGrantsIn session: Session) throws(Refusal) {
-        guard !session.account.isManaged else { throw .managedAccount }
-        try work.roles.requireTokenIfAdministering(session)
+    private func refuseCodeOfMember(_ grant: OneTimeSecret) throws {
+        guard grant.kind == .recovery, let id = grant.userID else { return }
+        guard try work.adminOrigin.allowsRecoveryCodes(for: id) else { throw Refusal.linkRequired }
+    }
+
+    private func requirePermission(toMakeGrantsIn session: Session) throws {
+        guard !session.account.isManaged else { throw Refusal.managedAccount }
+        try work.roles.requireRightToAddAccess(in: session)
         try work.sessions.requireFresh(session)
     }
 }

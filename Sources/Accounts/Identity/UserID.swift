@@ -60,10 +60,11 @@ package struct UserID: Sendable, Hashable, CustomStringConvertible {
     package var retiredHash: [UInt8] { SHA256.hash(Array(key.utf8)) }
 
     private static func uuidDigits(of text: String) -> String? {
-        let groups = Array(text.utf8).split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false)
-        guard [[32], [8, 4, 4, 4, 12]].contains(groups.map(\.count)) else { return nil }
-        let digits = String(decoding: groups.flatMap { $0 }, as: UTF8.self)
-        return Hex.decode(digits) == nil ? nil : digits
+        var digits = Array(text.utf8)
+        if digits.count == 36 {
+            for index in [23, 18, 13, 8] where digits.remove(at: index) != UInt8(ascii: "-") { return nil }
+        }
+        return digits.count == 32 && digits.allSatisfy(Hex.isDigit) ? String(decoding: digits, as: UTF8.self) : nil
     }
 }
 

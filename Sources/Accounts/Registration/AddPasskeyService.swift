@@ -9,7 +9,7 @@ package struct AddPasskeyService: Service {
         let name = try name.map(Passkey.checkedName)
         return try work.audit.attempt(.addPasskey) { event in
             event.attribute(to: session)
-            try work.roles.requireTokenIfAdministering(session)
+            try work.roles.requireRightToAddAccess(in: session)
             try work.sessions.requireFresh(session)
             let ceremony = work.ceremonies.begin(.addPasskey, CeremonyOptions(boundTo: session))
             return try offer(Registration(account: session.account, passkeyName: name), in: ceremony)
@@ -50,8 +50,8 @@ package struct AddPasskeyService: Service {
             let verified = try work.ceremonies.verify(response, answering: challenge, in: ceremony)
             return try database.transaction {
                 if let session, ceremony.purpose == .addPasskey {
-                    try work.roles.requireTokenIfAdministering(session)
                     try work.ownChanges.lockAccount(of: session)
+                    try work.roles.requireRightToAddAccess(in: session)
                 } else if try !database.users.lock(registration.account.id) {
                     throw Refusal.invalidGrant
                 }
@@ -79,9 +79,11 @@ package struct AddPasskeyService: Service {
         -> (Passkey, SignedIn?)
     {
         let id = registration.account.id
-        try database.registrations.spend([ceremony])
+        try database.execute([RegistrationStore.spending([ceremony])])
         let grant = try registration.grantID.map(work.grants.spend)
+        if let grant { try work.adminOrigin.require(signingOf: verified, toUse: grant) }
         try requireRoom(beside: try database.passkeys.all(of: id), grant: grant)
+        if grant?.isOwn ?? true { try database.addedAccess.mark(id, at: now) }
         let passkey = try work.passkeys.store(verified, named: registration.passkeyName, for: id)
         var event = work.audit.event(.addPasskey, about: id, detail: grant?.kind.rawValue)
         event.passkeyID = passkey.id

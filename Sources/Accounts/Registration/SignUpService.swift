@@ -4,6 +4,9 @@ import WireFormats
 
 /// The two steps of making an account with its first passkey.
 package struct SignUpService: Service {
+    /// In bytes. A larger one holds an RSA key or certificates, whose checks would hold up a batch.
+    private static let largestPlainAttestation: Int = 340
+
     package let work: Work
 
     /// Reserves nothing: whoever finishes first gets the id and the name.
@@ -26,10 +29,15 @@ package struct SignUpService: Service {
             let wanted = Account(id: id, username: name, displayName: shownName)
             let ceremony = work.ceremonies.begin(.signUp, options)
             let registration = Registration(account: wanted, grantID: invitation?.id)
-            try work.site.signUpBegins.submit(
-                BegunSignUp(registration: registration, ceremony: ceremony), orAloneOn: database)
+            try work.commit(BegunSignUp(registration: registration, ceremony: ceremony))
             return BegunRegistration(ceremony, for: wanted, excluding: [], policy: policy)
         }
+    }
+
+    /// Tells the batch what `finish` will look up.
+    package func announce(_ response: RegistrationResponse) {
+        guard let key = work.ceremonies.claimedKey(in: response.clientData, for: .signUp) else { return }
+        work.announce(key, to: RegistrationStore.lookup)
     }
 
     /// The names are for a client that learns them only after the challenge, as iOS 26 does. `username` is ignored if
@@ -43,10 +51,18 @@ package struct SignUpService: Service {
             var registration = try work.ceremonies.registration(for: ceremony)
             try expected.check(against: registration.account)
             try Self.complete(&registration.account, username: username, displayName: displayName)
+            if !sharesTransaction(registration) || response.attestationObject.count > Self.largestPlainAttestation {
+                try work.requireAlone()
+            }
             let verified = try work.ceremonies.verify(response, answering: challenge, in: ceremony)
             guard registration.grantID != nil || !policy.requiresInvitation else { throw Refusal.signUpClosed }
             return try create(registration, with: verified, in: ceremony)
         }
+    }
+
+    /// An invitation and a reserved name need checks of their own, inside the transaction.
+    private func sharesTransaction(_ registration: Registration) -> Bool {
+        registration.grantID == nil && !policy.isStaff
     }
 
     private func create(_ registration: Registration, with verified: VerifiedRegistration, in ceremony: Ceremony)
@@ -57,15 +73,16 @@ package struct SignUpService: Service {
             ceremony: ceremony, passkey: work.passkeys.new(verified, named: nil, for: account.id),
             session: NewSession(after: verified, of: 0, for: account, mode: ceremony.options.mode, in: work),
             event: work.audit.event(.signUp, about: account.id, detail: registration.grantID.map { _ in "invited" }))
-        guard registration.grantID != nil || policy.isStaff else {
-            try work.site.signUpCommits.submit(signUp, orAloneOn: database)
+        if sharesTransaction(registration) {
+            try work.commit(signUp)
             return signUp.session.signedIn
         }
-        // An invitation and a reserved name need checks of their own, so this sign-up shares no transaction.
         try database.transaction {
             try CheckedSignUp.commit([signUp], to: database)
             if let username = account.username { try work.naming.requireUnreserved(username, for: account.id) }
-            if let invitation = try registration.grantID.map(work.grants.spend) { try apply(invitation, to: account) }
+            guard let invitation = try registration.grantID.map(work.grants.spend) else { return }
+            try work.adminOrigin.require(signingOf: verified, toUse: invitation)
+            try apply(invitation, to: account)
         }
         return signUp.session.signedIn
     }

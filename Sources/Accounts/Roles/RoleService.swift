@@ -15,23 +15,31 @@ package struct RoleService: Service {
     }
 
     /// Refuses if the account is the only enabled administrator. Call it in the transaction that would change that.
+    /// An administrator with no passkey cannot take over from one who has one: a link to it may end with its maker's role.
     ///
     /// It locks another administrator, so that two transactions cannot each rely on the one that the other removes.
     package func requireAnotherAdministrator(besides id: UserID) throws {
         guard let group = policy.adminGroup, try current(of: id) == .admin else { return }
-        for other in try database.groups.enabledUnmanagedMembers(of: group, besides: id, limit: 10) {
+        let needsPasskey = try database.passkeys.exists(of: id)
+        let others = try database.groups.enabledUnmanagedMembers(
+            of: group, besides: id, withPasskey: needsPasskey, limit: 10)
+        for other in others {
             try database.users.lock(other)
-            if try current(of: other) == .admin { return }
+            if try current(of: other) == .admin, try !needsPasskey || database.passkeys.exists(of: other) { return }
         }
         throw Refusal.lastAdministrator
     }
 
     /// For a change that makes a new way into the account. A gated app on this origin receives the cookie, and could
     /// otherwise give itself a passkey to an account that administers.
-    func requireTokenIfAdministering(_ session: Session) throws(Refusal) {
-        guard session.showedToken || policy.role(of: session.account, in: session.groups) == nil else {
-            throw .tokenRequired
-        }
+    ///
+    /// It reads the groups again, so that once the account is locked no promotion can come between check and change.
+    func requireRightToAddAccess(in session: Session) throws {
+        guard policy.adminGroup != nil || policy.helpdeskGroup != nil,
+            policy.role(of: session.account, in: try database.groups.names(of: session.account.id)) != nil
+        else { return }
+        try work.adminOrigin.require(startOf: session)
+        guard session.showedToken else { throw Refusal.tokenRequired }
     }
 
     /// Whether the maker of a grant could still make it. A promotion of the maker does not widen what it made before.

@@ -4,6 +4,7 @@ import PasskeyVerifier
 /// A result that only the verifier can make. Starting a session requires one.
 protocol PasskeyProof {
     var credentialID: CredentialID { get }
+    var unframedOrigin: String? { get }
 }
 
 extension VerifiedRegistration: PasskeyProof {}
@@ -25,6 +26,7 @@ struct NewSession: Sendable {
     var passkeyID: Int
     let caller: Caller
     let createdAt: Date
+    let isAtAdminOrigin: Bool
 
     init(after proof: some PasskeyProof, of passkeyID: Int, for account: Account, mode: SessionMode, in work: Work) {
         let (token, cookie, gate) = SessionSecret.forNewSession(at: work.now)
@@ -33,5 +35,6 @@ struct NewSession: Sendable {
         self.passkeyID = passkeyID
         caller = work.caller
         createdAt = work.now
+        isAtAdminOrigin = work.adminOrigin.isWhereSigned(proof)
     }
 }

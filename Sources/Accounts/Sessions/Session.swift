@@ -65,6 +65,8 @@ package struct Session: Sendable {
     package let groups: [String]
     /// When a passkey was last checked in this session.
     package let checkedAt: Date
+    /// Whether the passkey check that started it was signed at the admin origin. No later check changes that.
+    package let isAtAdminOrigin: Bool
     let mode: SessionMode
     let passkeyID: Int?
     let isFromBrowser: Bool
@@ -77,6 +79,7 @@ package struct Session: Sendable {
         account = stored.account
         groups = stored.groups
         checkedAt = stored.checkedAt
+        isAtAdminOrigin = stored.isAtAdminOrigin
         mode = stored.cookieHash == nil ? .token : .cookie
         passkeyID = stored.passkeyID
         isFromBrowser = stored.isFromBrowser

@@ -7,11 +7,11 @@ package struct SessionService: Service {
 
     package var cutoff: SessionCutoff { SessionCutoff(policy.lifetimes, at: now) }
 
+    package func announce(_ id: SessionID) { work.announce(id, to: StoredSession.lookup) }
+
     /// Asks the database every time, which is what makes revocation immediate.
     package func find(_ proof: SessionProof) throws -> Session? {
-        let rows =
-            try work.fetchedSessions?.rows(of: proof.sessionID)
-            ?? work.site.sessionLookup.rows(for: proof.sessionID, orAloneOn: database)
+        let rows = try work.rows(for: proof.sessionID, in: StoredSession.lookup)
         guard let stored = try StoredSession(rows), let session = Session(stored, proof: proof, cutoff: cutoff) else {
             return nil
         }
@@ -62,6 +62,6 @@ package struct SessionService: Service {
     /// Writes at most once a minute, so that most requests only read.
     package func noteUse(of id: SessionID, lastSeenAt: Date) {
         let due = now - min(60, policy.lifetimes.idleSession / 10)
-        if lastSeenAt < due { work.site.bookkeeper.noteSeen(id, at: now) }
+        if lastSeenAt < due { work.site.bookkeeper.noteSeen(id, at: now, by: work) }
     }
 }

@@ -31,10 +31,11 @@ struct AssertionCheck: Service {
 
     /// The owner must be the account that the ceremony named, if it named one.
     private func passkey(_ id: CredentialID, event: inout Event) throws -> SigningPasskey {
-        let row = try work.site.passkeyLookup.rows(for: id, orAloneOn: database).first
+        let row = try work.rows(for: id, in: SigningPasskey.lookup).first
         let passkey = try row.map { try SigningPasskey($0) }
         if !ceremony.isForAnyone {
-            let named = try database.signInChallenges.account(issued: ceremony)
+            let issued = try work.rows(for: ceremony.key, in: SignInChallengeStore.issued).first
+            let named = issued.flatMap { UserID(sqlValue: $0.values[1]) }
             event.userID = named ?? event.userID ?? passkey?.owner.id
             guard named != nil, named == passkey?.owner.id else { throw Refusal.wrongAccount }
         }

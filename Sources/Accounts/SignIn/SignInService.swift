@@ -24,6 +24,13 @@ package struct SignInService: Service {
         return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
     }
 
+    /// Tells the batch what `finish` will look up.
+    package func announce(_ response: AuthenticationResponse) {
+        work.announce(response.credentialID, to: SigningPasskey.lookup)
+        guard let key = work.ceremonies.claimedKey(in: response.clientData, for: .signInNamed) else { return }
+        work.announce(key, to: SignInChallengeStore.issued)
+    }
+
     package func finish(
         _ response: AuthenticationResponse, expecting expected: ExpectedAccount = .any, over dialect: Dialect
     ) throws -> SignedIn {
@@ -35,8 +42,7 @@ package struct SignInService: Service {
             let session = NewSession(
                 after: assertion.verified, of: assertion.passkey.id, for: assertion.passkey.owner,
                 mode: ceremony.options.mode, in: work)
-            let signIn = CheckedSignIn(assertion: assertion, session: session)
-            try work.site.signInCommits.submit(signIn, orAloneOn: database)
+            try work.commit(CheckedSignIn(assertion: assertion, session: session))
             return session.signedIn
         }
     }

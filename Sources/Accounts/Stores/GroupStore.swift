@@ -6,6 +6,26 @@ package struct GroupStore {
 
     package func add(_ id: UserID, to group: String) throws {
         try database.execute("INSERT INTO usergroup (user_id, name) VALUES (\(id), \(group))")
+        try copyNames(of: [id])
+    }
+
+    /// A group is listed and searched by copies of its members' names, so call this after any of those has changed.
+    /// The copies never decide access.
+    package func copyNames(of ids: [UserID]) throws {
+        try database.execute(
+            """
+            UPDATE usergroup g LEFT JOIN user u ON u.id = g.user_id
+            SET g.has_copies = TRUE, g.copied_username_key = u.username_key, g.copied_email_key = u.email_key,
+                g.copied_display_name = u.display_name
+            WHERE g.user_id IN (\(list: ids))
+            """)
+    }
+
+    /// False while the sweeper has yet to copy the names of some member.
+    package func hasCopies(of group: GroupName) throws -> Bool {
+        try !database.exists(
+            "SELECT 1 FROM usergroup FORCE INDEX (has_copies) WHERE has_copies = FALSE AND name = \(group.text) LIMIT 1"
+        )
     }
 
     package func remove(_ id: UserID, from group: String) throws {
@@ -16,11 +36,14 @@ package struct GroupStore {
         try database.column("SELECT name FROM usergroup WHERE user_id = \(id)")
     }
 
-    package func enabledUnmanagedMembers(of group: GroupName, besides id: UserID?, limit: Int) throws -> [UserID] {
+    package func enabledUnmanagedMembers(
+        of group: GroupName, besides id: UserID?, withPasskey: Bool = false, limit: Int
+    ) throws -> [UserID] {
         try database.column(
             """
             SELECT g.user_id FROM usergroup g STRAIGHT_JOIN user u ON u.id = g.user_id
             WHERE g.name = \(group.text) AND NOT g.user_id <=> \(id) AND NOT u.disabled AND u.account_external_id IS NULL
+                AND (NOT \(withPasskey) OR EXISTS (SELECT 1 FROM usercredential c WHERE c.user_id = u.id))
             ORDER BY g.user_id LIMIT \(limit)
             """)
     }

@@ -27,7 +27,7 @@ struct SigningPasskey: Sendable {
     let isDisabled: Bool
     let databaseTime: Date
 
-    static func select(_ credentialIDs: [Value]) -> SQL {
+    static let lookup: SharedLookup<CredentialID> = SharedLookup { credentialIDs in
         """
         SELECT c.credential_id, c.id, c.public_key, c.sign_count, c.backup_eligible, c.backed_up, \(Account.columns),
             u.imported_handle, c.user_handle, c.user_handle_known, u.disabled, UTC_TIMESTAMP()
@@ -71,6 +71,10 @@ package struct PasskeyStore {
                 transports: Self.transports(stored: try row.next()), backedUp: try row.next(Bool?.self) ?? false,
                 createdAt: try row.next(), lastUsedAt: try row.next())
         }
+    }
+
+    func exists(of id: UserID) throws -> Bool {
+        try database.exists("SELECT 1 FROM usercredential WHERE user_id = \(id) LIMIT 1")
     }
 
     package static func transports(stored column: String?) -> [String] {

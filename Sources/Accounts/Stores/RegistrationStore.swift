@@ -8,8 +8,24 @@ struct Registration: Sendable {
     var grantID: Int?
 }
 
+extension Registration {
+    /// Reads a row of `RegistrationStore.lookup`.
+    init(_ row: consuming Row) throws {
+        _ = try row.next(Value.self)
+        let account = Account(id: try row.next(), username: try row.next(), displayName: try row.next())
+        self.init(account: account, passkeyName: try row.next(), grantID: try row.next())
+    }
+}
+
 /// The `userchallenge` table, with one row for each open registration.
 struct RegistrationStore {
+    static let lookup: SharedLookup<Ceremony.Key> = SharedLookup(firstColumn: { .text($0.id) }) { keys in
+        """
+        SELECT id, wanted_id, wanted_username, wanted_display_name, passkey_name, grant_id
+        FROM userchallenge FORCE INDEX (PRIMARY) WHERE \(anyOf: keys.map { $0.condition })
+        """
+    }
+
     let database: Database
 
     /// A sign-up has no account yet, so its `user_id` is null.
@@ -30,29 +46,11 @@ struct RegistrationStore {
             """)
     }
 
-    /// Those that are still open, by the ceremony's id.
-    func registrations(for ceremonies: [Ceremony]) throws -> [String: Registration] {
-        let found = try database.rows(
-            """
-            SELECT id, wanted_id, wanted_username, wanted_display_name, passkey_name, grant_id
-            FROM userchallenge FORCE INDEX (PRIMARY) WHERE \(Self.rows(of: ceremonies))
-            """
-        ) { row in
-            let id: String = try row.next()
-            let account = Account(id: try row.next(), username: try row.next(), displayName: try row.next())
-            return (id, Registration(account: account, passkeyName: try row.next(), grantID: try row.next()))
-        }
-        return Dictionary(found) { first, _ in first }
-    }
-
     /// Of two transactions that race, one deletes the row and the other gets `challengeUsed`.
-    func spend(_ ceremonies: [Ceremony]) throws {
-        let result = try database.execute("DELETE FROM userchallenge WHERE \(Self.rows(of: ceremonies))")
-        guard result.matchedRows == ceremonies.count else { throw Refusal.challengeUsed }
-    }
-
-    private static func rows(of ceremonies: [Ceremony]) -> SQL {
-        ceremonies.reduce("FALSE") { "\($0) OR \($1.rowKey)" }
+    static func spending(_ ceremonies: [Ceremony]) -> Write {
+        Write(
+            "DELETE FROM userchallenge WHERE \(anyOf: ceremonies.map { $0.key.condition })",
+            matching: ceremonies.count, else: Refusal.challengeUsed)
     }
 
     func deleteAll(wanting username: String) throws {

@@ -10,6 +10,7 @@ struct StoredSession {
     let gateHash: [UInt8]?
     let passkeyID: Int?
     let isFromBrowser: Bool
+    let isAtAdminOrigin: Bool
     let checkedAt: Date
     let createdAt: Date
     let lastSeenAt: Date
@@ -17,10 +18,10 @@ struct StoredSession {
     let groups: [String]
 
     /// Gives one row for each of the account's groups, or one row if it has none. The group is the last column.
-    static func select(_ ids: [Value]) -> SQL {
+    static let lookup: SharedLookup<SessionID> = SharedLookup { ids in
         """
-        SELECT s.id, s.token_hash, s.cookie_hash, s.gate_hash, s.passkey_id, s.from_browser, s.checked_at,
-            s.created_at, s.last_seen_at, \(Account.columns), g.name
+        SELECT s.id, s.token_hash, s.cookie_hash, s.gate_hash, s.passkey_id, s.from_browser, s.at_admin_origin,
+            s.checked_at, s.created_at, s.last_seen_at, \(Account.columns), g.name
         FROM usersession s STRAIGHT_JOIN user u ON u.id = s.user_id LEFT JOIN usergroup g ON g.user_id = u.id
         WHERE s.id IN (\(list: ids)) AND NOT u.disabled
         """
@@ -34,6 +35,7 @@ struct StoredSession {
         gateHash = try row.next()
         passkeyID = try row.next()
         isFromBrowser = try row.next()
+        isAtAdminOrigin = try row.next()
         checkedAt = try row.next()
         createdAt = try row.next()
         lastSeenAt = try row.next()
@@ -57,7 +59,7 @@ package struct SessionStore {
         Write(
             """
             INSERT INTO usersession (id, user_id, passkey_id, token_hash, cookie_hash, gate_hash, from_browser,
-                created_at, checked_at, last_seen_at, address, user_agent)
+                created_at, checked_at, last_seen_at, address, user_agent, at_admin_origin)
             VALUES \(list: sessions.map(Self.row))
             """)
     }
@@ -67,7 +69,7 @@ package struct SessionStore {
         return """
             (\(signedIn.token.sessionID), \(signedIn.account.id), \(session.passkeyID), \(signedIn.token.hash), \
             \(signedIn.cookies?.session.hash), \(signedIn.cookies?.gate.hash), \(caller.isBrowser), \(now), \(now), \
-            \(now), \(caller.address), \(caller.userAgent))
+            \(now), \(caller.address), \(caller.userAgent), \(session.isAtAdminOrigin))
             """
     }
 

@@ -5,6 +5,14 @@ import MariaDB
 /// A challenge for a known account is stored as `issued` when it begins, and is spent by deleting that row. A challenge
 /// for anyone is not stored when it begins, and is spent by inserting a `spent` row.
 struct SignInChallengeStore {
+    /// The account that an unspent challenge was issued to is the second column.
+    static let issued: SharedLookup<Ceremony.Key> = SharedLookup(firstColumn: { .text($0.id) }) { keys in
+        """
+        SELECT id, user_id FROM userauthchallenge FORCE INDEX (PRIMARY)
+        WHERE state = 'issued' AND \(anyOf: keys.map { $0.condition })
+        """
+    }
+
     let database: Database
 
     func issue(_ ceremony: Ceremony, to id: UserID) throws {
@@ -15,28 +23,27 @@ struct SignInChallengeStore {
             """)
     }
 
-    /// The account that an unspent challenge was issued to.
-    func account(issued ceremony: Ceremony) throws -> UserID? {
-        try database.value("SELECT user_id FROM userauthchallenge WHERE state = 'issued' AND \(ceremony.rowKey)")
-    }
-
     func isSpent(_ ceremony: Ceremony) throws -> Bool {
-        guard ceremony.isForAnyone else { return try account(issued: ceremony) == nil }
-        return try database.exists("SELECT 1 FROM userauthchallenge WHERE state = 'spent' AND \(ceremony.rowKey)")
+        guard ceremony.isForAnyone else { return try database.rows(Self.issued.query([ceremony.key])).isEmpty }
+        return try database.exists(
+            "SELECT 1 FROM userauthchallenge WHERE state = 'spent' AND \(ceremony.key.condition)")
     }
 
     /// If a challenge is already spent, this fails with `challengeUsed` or with a duplicate key.
     static func spending(_ answered: [(ceremony: Ceremony, owner: UserID)]) -> [Write] {
-        var writes: [Write] = []
         var markers: [SQL] = []
+        var named: [SQL] = []
         for (ceremony, owner) in answered {
             if ceremony.isForAnyone {
                 markers.append("(\(owner), \(ceremony.challenge), \(ceremony.id), \(ceremony.expiresAt), 'spent')")
             } else {
-                let row: SQL = "state = 'issued' AND \(ceremony.rowKey) AND user_id = \(owner)"
-                writes.append(
-                    Write("DELETE FROM userauthchallenge WHERE \(row)", matching: 1, else: Refusal.challengeUsed))
+                named.append("\(ceremony.key.condition) AND user_id = \(owner)")
             }
+        }
+        var writes: [Write] = []
+        if !named.isEmpty {
+            let deletion: SQL = "DELETE FROM userauthchallenge WHERE state = 'issued' AND \(anyOf: named)"
+            writes.append(Write(deletion, matching: named.count, else: Refusal.challengeUsed))
         }
         guard !markers.isEmpty else { return writes }
         return writes + [

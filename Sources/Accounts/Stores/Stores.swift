@@ -3,6 +3,7 @@ import MariaDB
 /// One store for each table. A store holds its table's SQL, opens no transaction and decides nothing.
 extension Database {
     package var users: UserStore { UserStore(database: self) }
+    package var addedAccess: AddedAccessStore { AddedAccessStore(database: self) }
     package var groups: GroupStore { GroupStore(database: self) }
     package var passkeys: PasskeyStore { PasskeyStore(database: self) }
     package var sessions: SessionStore { SessionStore(database: self) }

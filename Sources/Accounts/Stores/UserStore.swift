@@ -113,24 +113,17 @@ package struct UserStore {
         }
     }
 
-    /// The unique keys settle any race for an id or a name.
-    func insert(_ accounts: [Account], at now: Date) throws {
+    static func inserting(_ accounts: [Account], at now: Date) -> Write {
         let rows = accounts.map { account -> SQL in
             "(\(account.id), \(account.id.key), \(account.username), \(account.username.map(Username.key)), \(account.displayName), \(now))"
         }
-        do {
-            try database.execute(
-                "INSERT INTO user (id, id_key, username, username_key, display_name, creation_date) VALUES \(list: rows)"
-            )
-        } catch let error as DatabaseError {
-            guard case .duplicate(let key) = error.kind else { throw error }
-            throw key == "username_key" ? Refusal.usernameTaken : Refusal.userIDTaken
-        }
+        return Write(
+            "INSERT INTO user (id, id_key, username, username_key, display_name, creation_date) VALUES \(list: rows)")
     }
 
     /// An unfinished sign-up reserves nothing, so its row must make way for an account.
-    package func deletePending(_ ids: [UserID]) throws {
-        try database.execute("DELETE FROM user WHERE id IN (\(list: ids)) AND pending_until IS NOT NULL")
+    package static func deletingPending(_ ids: [UserID]) -> Write {
+        Write("DELETE FROM user WHERE id IN (\(list: ids)) AND pending_until IS NOT NULL")
     }
 
     /// A nil value stays as it is.
@@ -140,6 +133,7 @@ package struct UserStore {
             UPDATE user SET display_name = IFNULL(\(displayName), display_name), credo = IFNULL(\(credo), credo)
             WHERE id = \(id)
             """)
+        if displayName != nil { try database.groups.copyNames(of: [id]) }
     }
 
     func setUsername(_ username: Username?, for id: UserID) throws {
@@ -149,6 +143,7 @@ package struct UserStore {
         } catch let error as DatabaseError where error.kind == .duplicate(key: "username_key") {
             throw Refusal.usernameTaken
         }
+        try database.groups.copyNames(of: [id])
     }
 
     func setEmail(_ email: Email?, verified: Bool, for id: UserID) throws {
@@ -162,6 +157,7 @@ package struct UserStore {
         } catch let error as DatabaseError where error.kind == .duplicate(key: "email_key") {
             throw Refusal.emailTaken
         }
+        try database.groups.copyNames(of: [id])
     }
 
     /// Keeps the last use of a passkey that is being removed.

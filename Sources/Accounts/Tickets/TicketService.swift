@@ -23,7 +23,8 @@ package struct TicketService: Service {
     package func finish(_ response: AuthenticationResponse, for context: TicketContext, expecting: ExpectedAccount)
         throws -> TicketSecret
     {
-        try work.audit.attempt(.signIn) { event in
+        try work.requireAlone()
+        return try work.audit.attempt(.signIn) { event in
             let (ceremony, challenge) = try work.ceremonies.resume(
                 .ticketAnyone, .ticketNamed, from: response.clientData, over: .operations, for: context)
             var assertion = try AssertionCheck(work: work, ceremony: ceremony, challenge: challenge)

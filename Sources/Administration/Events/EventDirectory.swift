@@ -28,23 +28,27 @@ package struct EventDirectory: AdministrativeService {
 
     /// A page may be short, or even empty, before the end.
     package func newestFirst(_ filter: EventFilter, _ paging: Paging) throws -> Page<AuditEntry> {
-        let search = try search(for: filter)
-        let highest = try paging.number().map { $0 - 1 } ?? search.highestID()
-        guard highest > 0 else { return Page(items: [], next: nil) }
-        let lowest = highest - min(highest - 1, search.reach)
-        let found = try search.ids(in: lowest...highest, descending: true, limit: paging.limit + 1)
-        let page = Page(found, limit: paging.limit) { String($0) }
-        return Page(items: try entries(page.items).reversed(), next: page.next ?? (lowest > 1 ? String(lowest) : nil))
+        try searching(filter) { search in
+            let highest = try paging.number().map { $0 - 1 } ?? search.highestID()
+            guard highest > 0 else { return Page(items: [], next: nil) }
+            let lowest = highest - min(highest - 1, search.reach)
+            let found = try search.ids(in: lowest...highest, descending: true, limit: paging.limit + 1)
+            let page = Page(found, limit: paging.limit) { String($0) }
+            let next = page.next ?? (lowest > 1 ? String(lowest) : nil)
+            return Page(items: try entries(page.items).reversed(), next: next)
+        }
     }
 
     /// For a reader that keeps passing `next`. `hasMore` is false once it has caught up.
     package func oldestFirst(_ filter: EventFilter, _ paging: Paging) throws -> (
         entries: [AuditEntry], next: String, hasMore: Bool
     ) {
-        var follower = EventFollower(
-            search: try search(for: filter), cursor: try EventCursor(paging.after), limit: paging.limit, now: now)
-        let hasMore = try follower.advance()
-        return (try entries(follower.found), follower.cursor.description, hasMore)
+        try searching(filter) { search in
+            var follower = EventFollower(
+                search: search, cursor: try EventCursor(paging.after), limit: paging.limit, now: now)
+            let hasMore = try follower.advance()
+            return (try entries(follower.found), follower.cursor.description, hasMore)
+        }
     }
 
     /// The last two weeks, oldest first, in days that begin at midnight at the given offset from UTC.
@@ -56,17 +60,10 @@ package struct EventDirectory: AdministrativeService {
         let offset = TimeInterval(utcOffsetMinutes * 60)
         let today = ((now.timeIntervalSince1970 + offset) / Self.day).rounded(.down)
         let firstDay = Date(timeIntervalSince1970: (today - Double(Self.chartDays - 1)) * Self.day)
-        func counts(of condition: SQL) throws -> [Int: Int] {
-            let rows = try database.rows(
-                """
-                SELECT TIMESTAMPDIFF(DAY, \(firstDay - offset), at) day_number, COUNT(*) FROM event FORCE INDEX (outcome)
-                WHERE \(condition) AND at >= \(firstDay - offset) GROUP BY day_number
-                """
-            ) { (try $0.next(Int.self), try $0.next(Int.self)) }
-            return Dictionary(rows, uniquingKeysWith: +)
-        }
-        let signIns = try counts(of: "refusal IS NULL AND action = \(Event.Action.signIn)")
-        let refusals = try counts(of: "refusal IS NOT NULL")
+        let refusedKinds = try EventKey.kinds(of: nil).ranges(where: "e.refusal IS NOT NULL", in: database)
+        let signIn: SQL = "e.action = \(Event.Action.signIn) AND e.refusal IS NULL"
+        let signIns = try countsByDay(of: [signIn], since: firstDay - offset)
+        let refusals = try countsByDay(of: refusedKinds.map(\.condition), since: firstDay - offset)
         return (0..<Self.chartDays).map { number in
             DayCount(
                 day: String((firstDay + Double(number) * Self.day).formatted(.iso8601).prefix(10)),
@@ -74,10 +71,23 @@ package struct EventDirectory: AdministrativeService {
         }
     }
 
-    private func search(for filter: EventFilter) throws -> EventSearch {
+    /// The key has the time after the kind. So only a query that names each kind can skip the earlier events.
+    private func countsByDay(of kinds: [SQL], since start: Date) throws -> [Int: Int] {
+        let rows = try database.rows(
+            """
+            SELECT TIMESTAMPDIFF(DAY, \(start), e.at) day_number, COUNT(*) FROM event e FORCE INDEX (outcome)
+            WHERE \(anyOf: kinds) AND e.at >= \(start) GROUP BY day_number
+            """
+        ) { (try $0.next(Int.self), try $0.next(Int.self)) }
+        return Dictionary(rows, uniquingKeysWith: +)
+    }
+
+    private func searching<Result>(_ filter: EventFilter, _ body: (EventSearch) throws -> Result) throws -> Result {
         try administrator.require(.read)
-        return try EventSearch(
-            filter, about: try filter.account.map(subject), onlyManaged: administrator.role == .backend, in: database)
+        let (id, onlyManaged) = (try filter.account.map(subject), administrator.role == .backend)
+        return try database.consistently {
+            try body(try EventSearch(filter, about: id, onlyManaged: onlyManaged, in: database))
+        }
     }
 
     /// The id of a deleted account is accepted too, since events may have kept it.

@@ -75,7 +75,7 @@ struct EventFollower {
         next: Int, isWhole: Bool
     ) {
         var next = ids.lowerBound
-        let events = try search.scan(ids, limit: Self.scanLimit)
+        let (events, isWhole) = try search.scan(ids, wanted: limit - found.count, limit: Self.scanLimit)
         for event in events {
             guard found.count < limit || !event.isWanted else { return (next, false) }
             if event.id > next {
@@ -85,7 +85,7 @@ struct EventFollower {
             if event.isWanted { found.append(event.id) }
             next = event.id + 1
         }
-        return (next, events.count < Self.scanLimit)
+        return (next, isWhole)
     }
 
     /// False if there is no room, and no gap is old enough to be given up.

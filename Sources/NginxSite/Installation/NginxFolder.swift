@@ -69,6 +69,23 @@ package struct NginxFolder {
         return Set(names).filter { $0.first?.isLetter == true && !$0.contains("*") }.sorted()
     }
 
+    /// Whether a server block of the operator's names the host, and gates a location or passes requests to an app.
+    package func servesApp(on host: String) -> Bool {
+        let isForApp = { (directive: Directive) in
+            let isGate = [Part.gate, .optional].contains { directive.description.hasSuffix($0.usualPath) }
+            return directive.name == "include" ? isGate : directive.name.hasSuffix("_pass")
+        }
+        return included.filter { InstalledPart($0) == nil }.flatMap(\.serverBlocks).contains { block in
+            let names = block.filter { $0.name == "server_name" }.flatMap(\.arguments).map { $0.lowercased() }
+            return (names.contains(host) || names.contains("." + host)) && block.contains(where: isForApp)
+        }
+    }
+
+    /// Whether a server block has exactly this name. nginx gives any other host to a wildcard or to its default block.
+    package func hasBlock(for host: String) -> Bool {
+        (ownHosts + operatorsHosts).contains { $0 == host || $0 == NginxSite.serverNames([host]) }
+    }
+
     /// The parts in use, each where it is; the `requested` parts; and every snippet.
     /// A `site` without listen addresses keeps those that it was installed with.
     package func plan(for site: NginxSite, adding requested: Set<Part> = []) throws(SystemError) -> [PlannedFile] {

@@ -12,7 +12,8 @@ struct TokenEndpoints: Sendable {
     var endpoints: [Endpoint] {
         [
             .forApps("oidc_token", at: .token, methods: ["POST"], writes: true, token),
-            .forApps("oidc_userinfo", at: .userinfo, methods: ["GET", "POST"], writes: false, userinfo),
+            .forApps("oidc_userinfo", at: .userinfo, methods: ["GET", "POST"], writes: false, userinfo)
+                .batched(as: .reading(in: .accessTokens, announce: Self.announceAccessToken)),
             .forApps("oidc_introspect", at: .introspect, methods: ["POST"], writes: true, introspect),
             .forApps("oidc_revoke", at: .revoke, methods: ["POST"], writes: true, revoke),
         ]
@@ -44,6 +45,11 @@ struct TokenEndpoints: Sendable {
         return response
     }
 
+    private static func announceAccessToken(_ context: RequestContext) throws {
+        guard let token = context.request.bearerToken.flatMap({ OpaqueToken($0, kind: .access) }) else { return }
+        try context.work.announce(token.id, to: StoredAccessToken.lookup)
+    }
+
     /// OpenID Connect Core §5.3. A token in the query is not read, since URLs reach logs.
     private func userinfo(_ context: RequestContext) throws -> Response {
         let request = context.request
@@ -57,7 +63,7 @@ struct TokenEndpoints: Sendable {
             // RFC 6750 §3.1: with no token at all, the challenge names no error.
             throw APIError(401, "invalid_token", "No access token was sent.", headers: [("WWW-Authenticate", "Bearer")])
         }
-        guard let token = try TokenInspection(work: context.work, provider: provider).activeAccessToken(text) else {
+        guard let token = try TokenInspection(work: context.work).activeAccessToken(text) else {
             throw OAuthError(.invalidToken, "The access token is unknown, has expired or has been revoked.")
         }
         return .json(.object(token.person.claims(for: token.scopes)))
@@ -65,7 +71,7 @@ struct TokenEndpoints: Sendable {
 
     /// RFC 7662.
     private func introspect(_ context: RequestContext) throws -> Response {
-        let inspection = TokenInspection(work: try context.work, provider: provider)
+        let inspection = TokenInspection(work: try context.work)
         let token = try asApp(.appIntrospect, context) { app, form, _ in
             guard !app.isPublic else { throw OAuthError(.invalidClient, "Introspection needs an app with a secret.") }
             return try inspection.activeToken(form.required("token"), of: app)
@@ -86,7 +92,7 @@ struct TokenEndpoints: Sendable {
 
     /// RFC 7009.
     private func revoke(_ context: RequestContext) throws -> Response {
-        let inspection = TokenInspection(work: try context.work, provider: provider)
+        let inspection = TokenInspection(work: try context.work)
         try asApp(.appRevoke, context) { app, form, _ in try inspection.revoke(form.required("token"), by: app) }
         return .json([:])
     }

@@ -1,3 +1,4 @@
+import Accounts
 import FoundationEssentials
 import MariaDB
 import OAuth
@@ -12,7 +13,7 @@ struct StoredAccessToken: Sendable {
     let appGroups: [String]
     let session: BackingSession
 
-    static func select(_ ids: [Value]) -> SQL {
+    static let lookup: SharedLookup<[UInt8]> = SharedLookup { ids in
         """
         SELECT t.id, t.token_hash, t.scopes, t.expires_at, a.id, a.group_names, \(BackingSession.columns)
         FROM apptoken t STRAIGHT_JOIN appauthorization z ON z.id = t.authorization_id

@@ -15,7 +15,6 @@ struct ActiveToken {
 /// Says whether a token works, and revokes it. Every answer comes from the database, so a revocation holds at once.
 struct TokenInspection: Service {
     let work: Work
-    let provider: Provider
 
     func activeAccessToken(_ text: String) throws -> ActiveToken? {
         guard let token = OpaqueToken(text, kind: .access), let stored = try accessToken(token), now < stored.expiresAt,
@@ -53,7 +52,7 @@ struct TokenInspection: Service {
     }
 
     private func accessToken(_ token: OpaqueToken) throws -> StoredAccessToken? {
-        let rows = try provider.accessTokenLookup(of: work.site).rows(for: token.id, orAloneOn: database)
+        let rows = try work.rows(for: token.id, in: StoredAccessToken.lookup)
         return try StoredAccessToken(rows).flatMap { token.matches($0.hash) ? $0 : nil }
     }
 }

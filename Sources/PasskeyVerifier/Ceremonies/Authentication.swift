@@ -14,6 +14,8 @@ public struct VerifiedAuthentication: Sendable {
     public let backedUp: Bool
     /// Whether a synced passkey's counter failed to rise. Its copies count apart, so this is only worth a note.
     public let counterRegressed: Bool
+    /// The origin that was signed, unless the ceremony ran in a frame of another.
+    package let unframedOrigin: String?
 }
 
 extension RelyingParty {
@@ -62,6 +64,7 @@ extension RelyingParty {
 
         return VerifiedAuthentication(
             credentialID: credential.id, signCount: data.signCount, userVerified: data.flags.contains(.userVerified),
-            backupEligible: backupEligible, backedUp: data.flags.contains(.backedUp), counterRegressed: regressed)
+            backupEligible: backupEligible, backedUp: data.flags.contains(.backedUp), counterRegressed: regressed,
+            unframedOrigin: response.clientData.unframedOrigin)
     }
 }

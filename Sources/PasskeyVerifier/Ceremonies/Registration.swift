@@ -32,6 +32,8 @@ public struct VerifiedRegistration: Sendable {
     public let transports: [String]
     /// The model's name in the policy's metadata. It is a label: an untrusted authenticator can claim any model.
     public let authenticatorName: String?
+    /// The origin in the client data, unless the ceremony ran in a frame of another.
+    package let unframedOrigin: String?
 }
 
 extension RelyingParty {
@@ -108,6 +110,7 @@ extension RelyingParty {
             userVerified: flags.contains(.userVerified), backupEligible: flags.contains(.backupEligible),
             backedUp: flags.contains(.backedUp), aaguid: object.credential.aaguid, format: object.format,
             trusted: assessment.isTrusted, attestationType: assessment.attestation.type,
-            transports: response.transports, authenticatorName: assessment.authenticatorName)
+            transports: response.transports, authenticatorName: assessment.authenticatorName,
+            unframedOrigin: response.clientData.unframedOrigin)
     }
 }

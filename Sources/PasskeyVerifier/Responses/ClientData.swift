@@ -31,3 +31,7 @@ public struct ClientData: Sendable {
         self.crossOrigin = crossOrigin
     }
 }
+
+extension ClientData {
+    var unframedOrigin: String? { crossOrigin || topOrigin != nil ? nil : origin }
+}

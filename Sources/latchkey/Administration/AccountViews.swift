@@ -1,7 +1,9 @@
+import API
 import Accounts
 import Administration
 import PasskeyVerifier
 import Posix
+import Settings
 import WireFormats
 
 // How accounts are shown: as JSON to scripts, and as tables to people.
@@ -13,6 +15,7 @@ extension AccountOverview {
             "disabled": isDisabled, "groups": groups, "passkeyCount": passkeyCount, "createdAt": createdAt,
             "lastUsedAt": lastUsedAt, "email": account.email, "emailVerified": account.isEmailVerified,
             "externalId": account.externalID?.text, "role": role?.rawValue, "openedByHelpdeskAt": openedByHelpdeskAt,
+            "accessAddedAt": accessAddedAt,
         ]
     }
 
@@ -36,9 +39,20 @@ extension ChangedAccount {
                     "Warning: a link or invitation from the helpdesk once opened this account, so a member of the "
                         + "helpdesk may hold one of its passkeys. To remove them all and print a new link, run: "
                         + "latchkey users clean-start \(overview.account.id)")
+            case .accessAdded:
+                Console.note(
+                    "Warning: this account has gained a passkey, recovery codes or a link since its sign-up. A gated "
+                        + "app on one of Latchkey's origins could have made or taken them. To remove every way in and "
+                        + "print a new link, run: latchkey users clean-start \(overview.account.id)")
             }
         }
         return json
+    }
+
+    func printLink(with settings: Settings) throws {
+        guard let link else { return }
+        try Console.print("This URL adds a passkey, once, until \(link.expiresAt.readable) UTC:")
+        try Console.print(settings.linkURL(of: link))
     }
 }
 

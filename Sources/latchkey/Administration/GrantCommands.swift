@@ -34,7 +34,7 @@ enum InviteCommand: Command {
         }
         let (id, grant) = try settings.administrator().grants.invite(invitee, for: life)
         try arguments.show(
-            settings.invitationURL(grant: grant.secret), of: grant, purpose: "creates an account",
+            settings.invitationURL(of: grant), of: grant, purpose: "creates an account",
             more: ["username": invitee.username, "groups": invitee.groups, "id": String(id), "email": invitee.email])
         if arguments.has(admin) { Console.note("Its owner can then administer at \(settings.adminURL)") }
     }
@@ -92,7 +92,7 @@ enum LinkCommand: Command {
         let (life, settings) = (try arguments.life(), try arguments.settings())
         let (grant, account) = try settings.administrator().grants.link(user, for: life)
         try arguments.show(
-            settings.linkURL(grant: grant.secret), of: grant, purpose: "adds a passkey to \(account.label)",
+            settings.linkURL(of: grant), of: grant, purpose: "adds a passkey to \(account.label)",
             more: ["id": account.id.description, "username": account.username])
     }
 }
@@ -124,5 +124,5 @@ extension Arguments {
 }
 
 extension Settings {
-    var adminURL: String { baseURL + "latchkey/admin" }
+    var adminURL: String { adminBaseURL + "latchkey/admin" }
 }

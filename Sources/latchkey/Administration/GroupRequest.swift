@@ -1,3 +1,4 @@
+import API
 import Accounts
 import Administration
 import Settings
@@ -5,6 +6,9 @@ import WireFormats
 
 /// The words after `users group`: `USER`, `USER add NAME...` or `add USER NAME...`, and the same with `remove`.
 struct GroupRequest {
+    static let cleanStart: Option = Option("clean-start", help: "With group add: also give it a clean start")
+    static let keepPasskeys: Option = Option("keep-passkeys", help: "With group add: promote it with no clean start")
+
     private enum Verb: String {
         case list, add, remove
     }
@@ -29,17 +33,25 @@ struct GroupRequest {
     }
 
     func run(_ arguments: Arguments) throws {
-        let reference = try arguments.reference(to: user)
-        let administrator = try arguments.settings().administrator()
+        let terms = PromotionTerms(
+            cleanStart: arguments.has(Self.cleanStart), keepPasskeys: arguments.has(Self.keepPasskeys))
+        guard terms == .unstated || verb == .add else {
+            throw UsageError("--\(Self.cleanStart.name) and --\(Self.keepPasskeys.name) go with group add.")
+        }
+        let (reference, settings) = (try arguments.reference(to: user), try arguments.settings())
+        let administrator = try settings.administrator()
         let changed: ChangedAccount? =
             switch verb {
             case .list: nil
-            case .add: try administrator.groups.add(reference, to: groups)
+            case .add: try administrator.groups.add(reference, to: groups, on: terms)
             case .remove: try administrator.groups.remove(reference, from: groups)
             }
         let overview = try changed?.overview ?? administrator.directory.details(of: reference).overview
-        let json = changed?.reportWarnings() ?? overview.json
+        var json = changed?.reportWarnings() ?? overview.json
+        if let link = changed?.link { json["link"] = settings.json(ofLink: link) }
+        guard !arguments.has(.json) else { return try Console.print(json.text) }
         let names = overview.groups.isEmpty ? "none" : overview.groups.joined(separator: ", ")
-        try Console.print(arguments.has(.json) ? json.text : "Groups of \(overview.account.label): \(names)")
+        try Console.print("Groups of \(overview.account.label): \(names)")
+        try changed?.printLink(with: settings)
     }
 }

@@ -23,7 +23,8 @@ enum TestSessionCommand: Command {
         let administrator = try settings.administrator()
         let sessions = TestSessionService(work: administrator.work)
         let account = try sessions.account(named: username)
-        _ = try administrator.groups.add(AccountReference(account.id.description, as: .id), to: groups)
+        _ = try administrator.groups.add(
+            AccountReference(account.id.description, as: .id), to: groups, on: .keepPasskeys)
 
         let token = try sessions.start(.token, for: account).token.text
         guard arguments.has(.json) else { return try Console.print(token) }

@@ -37,7 +37,7 @@ enum UsersCommand: Command {
     private static let email: Option = Option("email", value: "ADDRESS", help: "With update: the new email address")
     private static let actionOptions: [(option: Option, action: Action)] = [
         (revokeCodes, .logout), (query, .list), (group, .list), (username, .update), (displayName, .update),
-        (email, .update),
+        (email, .update), (GroupRequest.cleanStart, .group), (GroupRequest.keepPasskeys, .group),
     ]
 
     private enum Action: String, CaseIterable {
@@ -73,7 +73,7 @@ enum UsersCommand: Command {
         case .enable: try update("is enabled", AccountUpdate(isDisabled: false))
         case .cleanStart:
             var cleanStart = AccountUpdate()
-            cleanStart.isCleanStart = true
+            cleanStart.terms = .cleanStart
             try update("has a clean start", cleanStart)
         case .logout:
             let user = try user()
@@ -113,9 +113,7 @@ enum UsersCommand: Command {
         json["link"] = changed.link.map(settings.json(ofLink:))
         guard !arguments.has(.json) else { return try Console.print(json.text) }
         try Console.print("\(changed.overview.account.label) \(outcome). Sessions ended: \(changed.endedSessions).")
-        guard let link = changed.link else { return }
-        try Console.print("This URL adds a passkey, once, until \(link.expiresAt.readable) UTC:")
-        try Console.print(settings.linkURL(grant: link.secret))
+        try changed.printLink(with: settings)
     }
 
     private static func list(_ arguments: Arguments) throws {

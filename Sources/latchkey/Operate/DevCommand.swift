@@ -75,7 +75,7 @@ enum DevCommand: Command {
             var invitee = Invitee()
             invitee.groups = [group]
             let grant = try administrator.grants.invite(invitee, for: 86_400).grant
-            Console.note("To become the first administrator, open \(settings.invitationURL(grant: grant.secret))")
+            Console.note("To become the first administrator, open \(settings.invitationURL(of: grant))")
         }
         Console.note("The administration pages are at \(settings.adminURL)")
     }

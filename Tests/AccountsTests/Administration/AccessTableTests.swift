@@ -1,6 +1,7 @@
 import Accounts
 import Endpoints
 import HTTP
+import Harness
 import InProcess
 import LatchkeyServer
 import MariaDB
@@ -53,17 +54,18 @@ import WireFormats
 
     static let stated: [String: Stated] = [
         "createUser": .anyone, "login": .anyone, "readGrant": .anyone, "checkReturn": .anyone, "health": .anyone,
-        "ready": .anyone, "metrics": .anyone,
+        "ready": .anyone, "metrics": .anyone, "readApp": .anyone,
 
         "confirm": .session, "readUser": .session, "updateUser": .session, "deleteUser": .session,
         "addPasskey": .session, "listPasskeys": .session, "renamePasskey": .session, "deletePasskey": .session,
         "logout": .session, "listSessions": .session, "revokeSession": .session, "createRecoveryCodes": .session,
-        "createLink": .session, "verify": .session,
+        "createLink": .session, "verify": .session, "listApps": .session,
 
         "enroll": .only([.backendKey]), "redeem": .only([.backendKey]),
 
         "adminReadRole": .only(listers + [.backendKey]), "adminListUsers": .only(listers),
         "adminListGroups": .only(listers), "adminListInvitations": .only(listers), "adminCountEvents": .only(listers),
+        "adminListApps": .only(listers),
         "adminInvite": .only([.administrator, .adminKey, .helpdesk]),
         "adminRevokeInvitation": .only([.administrator, .adminKey, .helpdesk]),
 
@@ -78,11 +80,14 @@ import WireFormats
         ]),
     ]
 
+    let secrets: TemporaryFolder
     let office: Office
     var keys: [Actor: Credentials] = [:]
 
     init() throws {
-        office = try Office()
+        // The OpenID provider adds operations to the table.
+        secrets = try TemporaryFolder()
+        office = try Office(Stack.providerSettings(in: secrets))
         keys = [
             .nobody: Credentials(), .wrongKey: Credentials(token: "lk_wrong"), .adminKey: office.root,
             .adminKeyInPage: Credentials(token: office.root.token, isFromPage: true),

@@ -127,6 +127,17 @@ import WireFormats
         #expect(office.call("adminInvite", as: ada.session).verdict == "403 fresh_check_required")
     }
 
+    @Test func aHandoverWaitsUntilTheNewAdministratorHasAPasskey() throws {
+        let (ada, bob) = (try office.person(in: ["admin"]), try office.person())
+        let promotion: JSON = ["userId": bob.id, "groups": ["admin"], "cleanStart": true]
+        let link = try #require(try office.succeed("adminUpdateUser", promotion, as: ada.session)["link"])
+        let stepDown: JSON = ["userId": ada.id, "groups": ["helpdesk"]]
+        #expect(office.call("adminUpdateUser", stepDown, as: ada.session).verdict == "409 last_administrator")
+        #expect(office.call("deleteUser", as: ada.session).verdict == "409 last_administrator")
+        #expect(try office.register("addPasskey", ["grant": link.grant]).answer.status == 200)
+        try office.succeed("adminUpdateUser", stepDown, as: ada.session)
+    }
+
     @Test func theLastEnabledAdministratorStays() throws {
         let (ada, disabled) = (try office.person(in: ["admin"]), try office.person(in: ["admin"]))
         try office.succeed("adminUpdateUser", ["userId": disabled.id, "disabled": true])

@@ -15,6 +15,8 @@ struct Credentials {
     var token: String?
     var cookies: String?
     var isFromPage = false
+    /// The page's origin, if it is not the first.
+    var origin: String?
 }
 
 struct Person {
@@ -43,7 +45,8 @@ final class Office {
 
     func call(_ operation: String, _ body: JSON = [:], as caller: Credentials = Credentials()) -> Response {
         let parameters = [
-            "HTTP_COOKIE": caller.cookies, "HTTP_ORIGIN": caller.isFromPage ? server.settings.webOrigins[0] : nil,
+            "HTTP_COOKIE": caller.cookies,
+            "HTTP_ORIGIN": caller.isFromPage ? caller.origin ?? server.settings.webOrigins[0] : nil,
             "REMOTE_ADDR": "192.0.2.1",
         ]
         return server.call(
@@ -65,9 +68,10 @@ final class Office {
     @discardableResult
     func register(
         _ operation: String, _ arguments: JSON = [:], finishingWith extra: JSON = [:],
-        as caller: Credentials = Credentials(), between: () throws -> Void = {}
+        as caller: Credentials = Credentials(), at origin: String? = nil, between: () throws -> Void = {}
     ) throws -> (answer: Response, passkey: SoftwareAuthenticator.Passkey) {
-        let passkey = SoftwareAuthenticator.Passkey(rpID: server.settings.rpID, origin: server.settings.webOrigins[0])
+        let passkey = SoftwareAuthenticator.Passkey(
+            rpID: server.settings.rpID, origin: origin ?? server.settings.webOrigins[0])
         var arguments = arguments
         arguments["session"] = .string("token")
         let begun = call(operation, arguments, as: caller)
@@ -82,7 +86,7 @@ final class Office {
         -> Person
     {
         let invitation = try succeed("adminInvite", ["username": username, "groups": groups], as: inviter)
-        let (answer, passkey) = try register("createUser", ["grant": invitation.grant])
+        let (answer, passkey) = try register("createUser", ["grant": invitation.grant], at: invitation.origin)
         return Person(
             id: try #require(answer.json["userId"]?.string), passkey: passkey,
             session: Credentials(token: answer.json["bearerToken"]?.string))
@@ -95,17 +99,32 @@ final class Office {
     }
 
     /// Signs in as a page does, and gives both the cookie and the token.
-    func signInFromPage(_ person: Person) throws -> Credentials {
-        let begun = call("login", as: Credentials(isFromPage: true))
-        let assertion = person.passkey.assertion(challenge: try #require(begun.challenge))
-        var body = assertion.signed().json
-        var response = body["response"]
-        response?["userHandle"] = Base64.url(Array(person.id.utf8)).json
-        body["response"] = response
-        let answer = call("login", body, as: Credentials(cookies: begun.cookies, isFromPage: true))
-        return Credentials(
-            token: try #require(answer.json["bearerToken"]?.string, "\(answer.verdict)"), cookies: answer.cookies,
-            isFromPage: true)
+    func signInFromPage(_ person: Person, at origin: String? = nil) throws -> Credentials {
+        let origin = origin ?? server.settings.webOrigins[0]
+        var page = Credentials(isFromPage: true, origin: origin)
+        let begun = call("login", as: page)
+        page.cookies = begun.cookies
+        let answer = call("login", try assertion(by: person, answering: begun) { $0.origin = origin }, as: page)
+        page.token = try #require(answer.json["bearerToken"]?.string, "\(answer.verdict)")
+        page.cookies = answer.cookies
+        return page
+    }
+
+    /// Both steps of `login` for a token session, or of `confirm`, with the client data that `edit` leaves.
+    func check(
+        _ operation: String, by person: Person, as caller: Credentials = Credentials(),
+        signing edit: (inout ClientDataDraft) -> Void
+    ) throws -> Response {
+        let begun = call(operation, ["session": "token"], as: caller)
+        return call(operation, try assertion(by: person, answering: begun, signing: edit), as: caller)
+    }
+
+    private func assertion(by person: Person, answering begun: Response, signing edit: (inout ClientDataDraft) -> Void)
+        throws -> JSON
+    {
+        var passkey = person.passkey
+        passkey.userHandle = Array(person.id.utf8)
+        return passkey.assertion(challenge: try #require(begun.challenge)).signed { edit(&$0.client) }.json
     }
 
     func works(_ grant: JSON) -> Bool { call("readGrant", ["grant": grant.grant]).status == 200 }
@@ -121,10 +140,13 @@ final class Office {
 }
 
 extension Credentials {
-    var cookieAlone: Credentials { Credentials(cookies: cookies, isFromPage: true) }
+    var cookieAlone: Credentials { Credentials(cookies: cookies, isFromPage: true, origin: origin) }
 }
 
 extension Response {
+    /// The token session that this answer started.
+    var session: Credentials { Credentials(token: json["bearerToken"]?.string) }
+
     fileprivate var challenge: [UInt8]? { json["publicKey"]?["challenge"]?.string.flatMap(Base64.decode) }
 
     fileprivate var cookies: String {
@@ -135,6 +157,9 @@ extension Response {
 extension JSON {
     /// The secret in the answer's `url`.
     var grant: String? { self["url"]?.string?.components(separatedBy: "#grant=").last }
+
+    /// The origin of the answer's `url`.
+    var origin: String? { self["url"]?.string?.components(separatedBy: "/").prefix(3).joined(separator: "/") }
 
     func items(_ name: String) -> [JSON] { self[name]?.array ?? [] }
 }

@@ -57,6 +57,24 @@ struct SettingsTests {
         #expect(error?.description.hasPrefix(key.name + ": ") == true)
     }
 
+    @Test func anAdminOriginIsAListedOneThatNothingElseShares() throws {
+        let valid: [Key: String] = [
+            .origins: "https://www.example.com,https://example.com", .adminOrigin: "HTTPS://Example.com:443/",
+        ]
+        #expect(try Self.settings(valid).adminBaseURL == "https://example.com/")
+        let faults: [(Key, String, String)] = [
+            (.origins, "https://www.example.com", "Add it to LATCHKEY_ORIGINS"),
+            (.origins, "https://example.com:8443,https://example.com", "share its cookies"),
+            (.origins, "http://localhost,https://example.com", "scheme"),
+            (.appleApps, "ABCDE12345.com.example.app", "sign this origin too"),
+        ]
+        for (key, value, words) in faults {
+            let error = #expect(throws: SettingsError.self) { try Self.settings(valid.merging([key: value]) { $1 }) }
+            #expect(error?.description.hasPrefix("LATCHKEY_ADMIN_ORIGIN: ") == true)
+            #expect(error?.description.contains(words) == true)
+        }
+    }
+
     @Test func readsADatabaseAddress() throws {
         let url = "mariadb://a%40b:p@ss:w%2Frd+@db1,[fd00::2]:3307/my%20db?tls=verify&tls_ca=/etc/ca.pem"
         let address = try Self.settings([.database: url]).database

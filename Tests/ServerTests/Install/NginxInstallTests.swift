@@ -187,6 +187,36 @@ struct NginxInstallTests {
         }
     }
 
+    @Test func theDoctorWantsABlockWithNoAppForTheAdminHost() throws {
+        let admin = "http://admin.localhost:\(port)"
+        let settings: [Key: String] = [.origins: "http://localhost:\(port),\(admin)", .adminOrigin: admin]
+        func report(withBlock block: String) throws -> String {
+            try tree.write("conf.d/others.conf", "server { \(block) }")
+            return try latchkey(["doctor"], settings).output
+        }
+        try addToOwnSite()
+        #expect(try report(withBlock: "server_name *.localhost;").contains("No server block names admin.localhost"))
+        let bare = "server_name admin.localhost; include \(Self.server);"
+        #expect(try !report(withBlock: bare).contains(Key.adminOrigin.name))
+        for app in [Gated.location("/", group: "*"), "location / { proxy_pass http://unix:/app.sock; }"] {
+            #expect(try report(withBlock: bare + app).contains("problem  nginx serves an app on admin.localhost"))
+        }
+    }
+
+    @Test func installsASiteWithABlockForTheAdminHostAlsoWhenItIsTheOnlyOne() throws {
+        let tls = try TestCertificate(for: "example.test", in: tree.root)
+        for origins in ["https://example.test,https://admin.example.test", "https://admin.example.test"] {
+            let settings: [Key: String] = [
+                .rpID: "example.test", .origins: origins, .adminOrigin: "https://admin.example.test",
+                .tlsCertificate: tls.certificate, .tlsKey: tls.key,
+            ]
+            // The installer has nginx test what it wrote.
+            try installSite(listen: [.tcp(host: "127.0.0.1", port: port)], with: settings)
+            let names = tree.read(Self.main).matches(of: /server_name (.*);/).map { "https://\($0.1)" }
+            #expect(names.joined(separator: ",") == origins)
+        }
+    }
+
     @Test func theDoctorNamesAGatedHostThatGetsNoCookie() throws {
         try addToOwnSite()
         let gated = Gated.location("/", group: "*")

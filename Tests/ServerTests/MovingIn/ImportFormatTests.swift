@@ -74,6 +74,7 @@ struct ImportFormatTests {
         let managed = old.newPasskey().importLine(["externalId": 42, "email": "B@example.test", "emailVerified": false])
         let person = old.newPasskey().importLine([
             "id": "ada", "username": "ada", "email": "a@example.test", "openedByHelpdeskAt": "2025-01-01T00:00:00Z",
+            "accessAddedAt": "2024-01-01T00:00:00Z",
         ])
         let leaver = old.newPasskey().importLine(["id": "gone", "username": "leaver"])
         try old.importLines([managed, person, leaver]).checked()
@@ -94,6 +95,7 @@ struct ImportFormatTests {
             try new.sql(
                 "SELECT email, email_verified, external_id, YEAR(helpdesk_opened_at) FROM admin_people ORDER BY email")
                 == [["a@example.test", "1", "NULL", "2025"], ["B@example.test", "0", "42", "NULL"]])
+        #expect(try new.value("SELECT YEAR(access_added_at) FROM user WHERE id = 'ada'") == "2024")
         #expect(
             try new.count("reservedname") == 1
                 && new.sql("SELECT * FROM reservedname") == old.sql("SELECT * FROM reservedname"))

@@ -8,10 +8,12 @@ package enum WriteFault: Sendable {
     /// What a plain `mariadb-dump` does.
     case tablesLockedForReading
     case globalReadLock
+    /// One table can be neither written nor read.
+    case tableLocked(String)
     /// A forgotten transaction holds the account's row and its sessions.
     case lockedAccount(id: String)
 
-    /// Runs `body` while the fault lasts. Only the last kind leaves the server's other databases alone.
+    /// Runs `body` while the fault lasts. Only the last two kinds leave the server's other databases alone.
     package func during<Result>(on database: Harness.Database, _ body: () throws -> Result) throws -> Result {
         let holder = MariaDB.Database(Cluster(try DatabaseAddress(url: database.url)), timeouts: .command)
         func holding(_ begin: String, until end: String) throws -> Result {
@@ -26,6 +28,8 @@ package enum WriteFault: Sendable {
             let tables: [String] = try holder.column("SHOW FULL TABLES WHERE table_type = 'BASE TABLE'")
             let list = tables.map { "`\($0)` READ" }.joined(separator: ", ")
             return try holding("LOCK TABLES \(list)", until: "UNLOCK TABLES")
+        case .tableLocked(let table):
+            return try holding("LOCK TABLES `\(table)` WRITE", until: "UNLOCK TABLES")
         case .globalReadLock:
             return try holding("FLUSH TABLES WITH READ LOCK", until: "UNLOCK TABLES")
         case .lockedAccount(let id):

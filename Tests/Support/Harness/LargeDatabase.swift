@@ -1,17 +1,19 @@
+import Glibc
+
 /// The rows of a busy site at the released schema, made by the database itself.
 package struct LargeDatabase {
     /// Each has a passkey, and a third have a session. One in a hundred is in `staff`, or has a device-bound key.
+    /// Half are in `members`, one in a thousand is in `board`, and one in ten has no username.
+    /// The names in `nines` come last in the alphabet.
     package let accounts: Int
 
     package init(accounts: Int) { self.accounts = accounts }
 
-    /// Spread over 89 days. One in fifty is a refusal.
+    /// Spread over 89 days. One in fifty is a refusal, of some twenty kinds, and the latest 1,000 of every second
+    /// refusal name no account.
     package var events: Int { accounts * 10 }
     /// That many of the events belong to one account.
     package var longHistory: Int { events / 5 }
-
-    /// With a margin of a tenth.
-    package func events(inDays days: Int) -> Int { events * days / 80 }
 
     /// The account `ada` is one of many. `longHistoryOwner` must exist already.
     package func fill(_ database: Database, longHistoryOwner: String) throws {
@@ -19,8 +21,11 @@ package struct LargeDatabase {
             """
             SET foreign_key_checks = 0, @now = UTC_TIMESTAMP(3);
             INSERT INTO user (id, id_key, username, username_key, display_name, creation_date)
-            SELECT id, id, name, name, name, @now - INTERVAL 200 DAY
-            FROM (SELECT MD5(seq) AS id, IF(seq = 300, 'ada', CONCAT('person', seq)) AS name FROM seq_1_to_\(accounts)) s
+            SELECT id, id, IF(seq % 10 = 7, NULL, name), IF(seq % 10 = 7, NULL, name), name, @now - INTERVAL 200 DAY
+            FROM (
+                SELECT seq, MD5(seq) AS id, IF(seq = 300, 'ada', CONCAT('person', seq)) AS name
+                FROM seq_1_to_\(accounts)
+            ) s
             ORDER BY id;
 
             INSERT INTO usercredential (id, user_id, credential_id, public_key, backup_eligible, last_used_at)
@@ -30,6 +35,8 @@ package struct LargeDatabase {
 
             INSERT INTO usergroup (user_id, name) SELECT MD5(seq), 'staff' FROM seq_100_to_\(accounts)_step_100;
             INSERT INTO usergroup (user_id, name) SELECT MD5(seq), 'members' FROM seq_2_to_\(accounts)_step_2;
+            INSERT INTO usergroup (user_id, name) SELECT MD5(seq), 'board' FROM seq_1000_to_\(accounts)_step_1000;
+            INSERT INTO usergroup (user_id, name) SELECT id, 'nines' FROM user WHERE display_name LIKE 'person9%';
 
             INSERT INTO usersession (id, user_id, passkey_id, token_hash, from_browser, created_at, checked_at,
                 last_seen_at, address, user_agent)
@@ -39,13 +46,28 @@ package struct LargeDatabase {
 
             INSERT INTO event (at, action, refusal, anonymous, user_id, detail, address, user_agent)
             SELECT @now - INTERVAL (\(events) - seq) * (89 * 86400 / \(events)) SECOND,
-                IF(seq % 1000 = 2, 'add_passkey', 'sign_in'),
-                CASE WHEN seq % 100000 = 1 THEN 'counter_regressed' WHEN seq % 50 = 1 THEN 'origin_mismatch' END,
-                seq % 50 = 1, IF(seq % 5 = 0, '\(longHistoryOwner)', MD5(seq DIV 7 % \(accounts) + 1)),
+                CASE WHEN seq % 1000 = 2 THEN 'add_passkey' WHEN seq % 250 = 101 THEN 'confirm'
+                    WHEN seq % 250 = 151 THEN 'sign_up' ELSE 'sign_in' END,
+                CASE WHEN seq % 100000 = 1 THEN 'counter_regressed' WHEN seq % 50 = 1 THEN
+                    ELT(seq DIV 50 % 7 + 1, 'origin_mismatch', 'challenge_expired', 'challenge_used', 'challenge_invalid',
+                        'unknown_credential', 'rp_id_mismatch', 'user_not_verified') END,
+                seq % 50 = 1,
+                CASE WHEN seq % 5 = 0 THEN '\(longHistoryOwner)'
+                    WHEN seq % 100 <> 51 OR seq <= \(events - 100_000) THEN MD5(seq DIV 7 % \(accounts) + 1) END,
                 IF(seq % 1000 = 2, 'link', NULL), '192.0.2.1', 'generated'
             FROM seq_1_to_\(events);
 
             ANALYZE TABLE user, usercredential, usergroup, usersession, event;
             """)
+    }
+
+    /// Waits until the pool's sweeper has filled in the columns that `usergroup` and `event` copy from `user`.
+    package static func awaitCopies(in stack: Stack) throws {
+        let unmarked = "SELECT 1 FROM event FORCE INDEX (managed) WHERE of_managed_account IS NULL LIMIT 1"
+        for _ in 0..<1800 {
+            if try stack.value(unmarked) == nil, try stack.count("usergroup WHERE has_copies = FALSE") == 0 { return }
+            sleep(1)
+        }
+        throw HarnessError("The sweeper did not fill in the copied columns: \(stack.poolLog.suffix(2000))")
     }
 }

@@ -50,29 +50,47 @@ package final class InProcessServer {
     package func call(
         _ operation: String, _ body: JSON = [:], token: String? = nil, parameters more: [(String, String)] = []
     ) -> Response {
+        answer(request(operation, body, token: token, parameters: more))
+    }
+
+    package func answer(_ request: Request) -> Response { router.answer(request, on: connection) }
+
+    /// Nil for a request that the batch leaves to be answered alone.
+    package func answer(together requests: [Request], in lane: Lane = .signIns) -> [Response?] {
+        router.answer(together: requests, in: lane, on: connection)
+    }
+
+    package func lane(for request: Request) -> Lane? { router.lane(for: request) }
+
+    package func databaseUse(of request: Request) -> DatabaseUse { router.databaseUse(of: request) }
+
+    package func request(
+        _ operation: String, _ body: JSON = [:], token: String? = nil, parameters more: [(String, String)] = []
+    ) -> Request {
         let parameters = [
             ("REQUEST_METHOD", "POST"), ("DOCUMENT_URI", settings.basePath), ("HTTP_ACCEPT", "application/json"),
         ]
         let authorization = token.map { [("HTTP_AUTHORIZATION", "Bearer \($0)")] } ?? []
-        let request = Request(
+        return Request(
             parameters: parameters + authorization + more, query: Array("operation=\(operation)".utf8), body: body.bytes
         )
-        return router.answer(request, on: connection)
     }
 
     /// Begins a ceremony for a token session, and gives its challenge.
-    package func challenge(for operation: String, token: String? = nil) throws -> [UInt8] {
-        let answer = call(operation, ["session": "token"], token: token)
+    package func challenge(for operation: String, username: String = "", token: String? = nil) throws -> [UInt8] {
+        let answer = call(operation, ["session": "token", "username": username], token: token)
         guard let challenge = answer.json["publicKey"]?["challenge"]?.string.flatMap(Base64.decode) else {
             throw HarnessError("\(operation) answered \(answer.verdict)")
         }
         return challenge
     }
 
-    package func signUp() throws -> (passkey: SoftwareAuthenticator.Passkey, token: String) {
+    package func signUp(_ username: String = "") throws -> (passkey: SoftwareAuthenticator.Passkey, token: String) {
         let passkey = SoftwareAuthenticator.Passkey(
             rpID: settings.rpID, origin: settings.webOrigins[0], userHandle: nil)
-        let answer = call("createUser", passkey.registration(challenge: try challenge(for: "createUser")).signed().json)
+        var body = passkey.registration(challenge: try challenge(for: "createUser")).signed().json
+        body["username"] = username.json
+        let answer = call("createUser", body)
         guard let token = answer.json["bearerToken"]?.string else {
             throw HarnessError("createUser answered \(answer.verdict)")
         }

@@ -19,7 +19,9 @@ struct AdminBenchmark {
         stack = try Stack([.adminGroup: "admin", .freshSeconds: "86400"], database: try server.makeDatabase())
         administrator = App(stack, .token)
         try administrator.register("createUser", ["grant": try Self.grant(in: stack.latchkey("invite", "--admin"))])
-        try size.fill(stack.database, longHistoryOwner: try administrator.userID() ?? "")
+        let owner = try administrator.userID() ?? ""
+        stack.stopPool()
+        try size.fill(stack.database, longHistoryOwner: owner)
         // Two in three have an email, and one in ten has no username.
         try stack.sql(
             """
@@ -28,6 +30,8 @@ struct AdminBenchmark {
                 username = IF(CRC32(id) % 10 = 0, NULL, username), username_key = username;
             ANALYZE TABLE user
             """)
+        try stack.startPool()
+        try LargeDatabase.awaitCopies(in: stack)
     }
 
     /// Returns whether every request but the chart's was within the bound.

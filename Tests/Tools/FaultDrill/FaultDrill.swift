@@ -81,7 +81,7 @@ enum FaultDrill {
 
     static func printRow(_ name: String, _ cells: [String]) {
         let padded = cells.map { String(repeating: " ", count: max(1, 16 - $0.count)) + $0 }
-        print(name.padding(toLength: 28, withPad: " ", startingAt: 0) + padded.joined())
+        print(name.padding(toLength: 44, withPad: " ", startingAt: 0) + padded.joined())
         fflush(nil)
     }
 

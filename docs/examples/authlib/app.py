@@ -39,7 +39,7 @@ def home() -> str:
         session.clear()
         return 'Your sign-in has ended. <a href="/sign-in">Sign in with Latchkey</a>'
     person = answer.json()
-    facts = [person.get("name", ""), person.get("email", ""), *person["groups"]]
+    facts = [person[claim] for claim in ("name", "email") if claim in person] + person["groups"]
     return f'Hello, {escape(", ".join(facts))}. <a href="/sign-out">Sign out</a>'
 
 

@@ -1,0 +1,54 @@
+import MariaDB
+
+/// The first step of a sign-up, ready to be stored.
+struct BegunSignUp: SharedWrite {
+    let registration: Registration
+    let ceremony: Ceremony
+
+    /// Whoever finishes first gets an id or a name, so these checks only spare a person a passkey that could not be used.
+    static func commit(_ signUps: [BegunSignUp], to database: Database) throws {
+        let accounts = signUps.map { $0.registration.account }
+        guard try !database.users.isTaken(anyOf: accounts.map { $0.id }) else { throw Refusal.userIDTaken }
+        guard try !database.users.isTaken(anyOfNames: accounts.compactMap { $0.username }) else {
+            throw Refusal.usernameTaken
+        }
+        try database.registrations.insert(signUps.map { ($0.registration, $0.ceremony) })
+    }
+}
+
+/// A verified first passkey, with the account, session and event that it earns.
+struct CheckedSignUp: SharedWrite {
+    let ceremony: Ceremony
+    let passkey: NewPasskey
+    var session: NewSession
+    var event: Event
+
+    /// The unique keys settle any race for an id, a name or a credential.
+    static func commit(_ signUps: [CheckedSignUp], to database: Database) throws {
+        let accounts = signUps.map { $0.session.signedIn.account }
+        let ids = accounts.map { $0.id }
+        guard let now = signUps.last?.event.at else { return }
+        let newAccounts = [
+            RegistrationStore.spending(signUps.map { $0.ceremony }), UserStore.deletingPending(ids),
+            UserStore.inserting(accounts, at: now),
+        ]
+        do {
+            try database.transaction(startingWith: newAccounts) {
+                // After the insert, which waits for any deletion of the same id, and so sees that id retired.
+                guard try !database.users.isSpokenFor(anyOf: ids) else { throw Refusal.userIDTaken }
+                var stored = signUps
+                for (index, id) in try database.passkeys.insert(signUps.map { $0.passkey }, at: now).enumerated() {
+                    stored[index].session.passkeyID = id
+                    stored[index].event.passkeyID = id
+                    stored[index].event.isOfManagedAccount = false
+                }
+                try database.execute([
+                    SessionStore.inserting(stored.map { $0.session }), EventStore.inserting(stored.map { $0.event }),
+                ])
+            }
+        } catch let error as DatabaseError {
+            guard case .duplicate(let key) = error.kind else { throw error }
+            throw key == "username_key" ? Refusal.usernameTaken : Refusal.userIDTaken
+        }
+    }
+}

@@ -1,0 +1,74 @@
+import Harness
+import Posix
+import Settings
+import Testing
+import WireFormats
+
+/// What nginx, the gate and the commands make of `ADMIN_ORIGIN`.
+@Suite struct AdminHostTests {
+    private static let settings: [Key: String] = [
+        .rpID: "acme.localhost", .origins: "http://acme.localhost:{port},http://admin.acme.localhost:{port}",
+        .adminOrigin: "http://admin.acme.localhost:{port}", .adminGroup: "admin",
+    ]
+
+    @Test func theSiteServesOnlyLatchkeyThere() throws {
+        let site = try Stack(Self.settings, locations: "location = /app { return 200 app; }")
+        for name in ["page.html", "content.html"] { try site.folder.write("www/" + name, "<h1>Theirs</h1>") }
+        let adminHost = ["Host": "admin.acme.localhost:\(site.port)"]
+        for path in ["/app", "/page.html", "/content"] {
+            #expect(try site.client().get(path).status == 200, "\(path)")
+            #expect(try site.client().get(path, headers: adminHost).status == 404, "\(path)")
+        }
+        for path in ["/", "/account", "/latchkey/admin", "/latchkey/admin.js", "/?operation=health"] {
+            #expect(try site.client().get(path, headers: adminHost).status == 200, "\(path)")
+        }
+        let report = try site.latchkey("doctor", site.origin).checked()
+        #expect(report.contains("http://admin.acme.localhost:\(site.port)/ answers through nginx"))
+    }
+
+    @Test func aGateThereAdmitsNobody() throws {
+        let port = try freePort()
+        let own = """
+            server {
+                listen 127.0.0.1:\(port);
+                \(try Gated.gateServer())
+                \(Gated.location("/", group: "*", Gated.passToEcho))
+            }
+            """
+        let site = try Stack(Self.settings, http: Gated.echoServer + own)
+        let (member, _) = try site.member("bob")
+        let client = HTTPClient(port: port)
+        client.cookies = member.http.cookies
+        #expect(try client.get("/", headers: ["Host": "acme.localhost"]).status == 200)
+        #expect(try client.get("/", headers: ["Host": "Admin.acme.localhost:\(port)"]).status == 403)
+        #expect(waitUntil(seconds: 10) { site.poolLog.contains("The gate is closed on admin.acme.localhost") })
+    }
+
+    @Test func theCommandsLeadThereAndWarnAtAPromotion() throws {
+        let site = try Stack(Self.settings)
+        let base = "http://admin.acme.localhost:\(site.port)/"
+        let invited = try site.latchkey("invite", "--admin")
+        #expect(invited.output.hasPrefix(base + "join#grant=") && invited.errors.contains(base + "latchkey/admin"))
+
+        let bob = App(site)
+        try bob.signUp("bob")
+        try bob.register("addPasskey")
+        let promote = { (flag: String) in try site.latchkey("users", "group", "bob", "add", "admin", "--json", flag) }
+        let refused = try promote("--name")
+        #expect(refused.status != 0 && (refused.output + refused.errors).contains("clean_start_required"))
+        #expect(try site.count("usergroup") == 0)
+        let promoted = try promote("--keep-passkeys")
+        #expect(try promoted.printedJSON()["warnings"] == ["access_added"].json)
+        #expect(promoted.errors.contains("latchkey users clean-start"))
+        #expect(try site.latchkey("link", "bob").checked().hasPrefix(base + "link#grant="))
+
+        try App(site).signUp("eve")
+        #expect(try site.latchkey("users", "group", "eve", "--clean-start").errors.contains("go with group add"))
+        let cleaned = try site.latchkey("users", "group", "eve", "add", "admin", "--clean-start").checked()
+        #expect(try cleaned.contains(base + "link#grant=") && site.count("usercredential") == 2)
+
+        // An app's tests get this token, and no passkey was checked for it.
+        bob.token = try site.latchkey("test-session", "tess", "--group", "admin").checked().trimmed
+        #expect(try bob.call("adminReadRole").verdict == "403 admin_origin_required")
+    }
+}
