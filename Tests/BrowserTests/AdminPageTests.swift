@@ -24,7 +24,7 @@ extension InChromium {
             secrets = try TemporaryFolder()
             let provider = try Stack.providerSettings(in: secrets)
             visitor = try Visitor(to: Stack(settings.merging(provider) { $1 }))
-            // Twelve days of history: 60 attempts to sign in, of which 8 were refused.
+            // Twelve days of an erased account's history: 60 attempts to sign in, of which 8 were refused.
             try site.sql(
                 """
                 INSERT INTO event (at, action, refusal, anonymous)
@@ -118,6 +118,7 @@ extension InChromium {
             try browser.run(##"document.querySelector("#outcome").value = "true""##)
             try browser.press("Filter")
             try browser.wait("only refusals") { try browser.texts("#events li").allSatisfy { $0.contains("Refused") } }
+            #expect(try browser.texts("#events li").count { $0.contains("by a deleted account") } == 8)
             try browser.run("history.back()")
             try browser.wait(for: "Account disabled")
 

@@ -45,7 +45,9 @@ async function namePerson() {
 
 /** @param {Acted} acted */
 export function actorOf({ actorKind, actorId, actorName }) {
-  return actorKind && t(`admin.actor.${actorKind}`, { name: actorName || actorId || "" });
+  const name = actorName || actorId || "";
+  if (actorKind === "person" && !name) return t("admin.actor.erased");
+  return actorKind && t(`admin.actor.${actorKind}`, { name });
 }
 
 /** @param {AuditEvent} event @param {boolean} namesAccount False on the account's own page. */
