@@ -37,7 +37,7 @@ package struct AdminOriginService: Service {
 
     package func isNeeded(toOpen id: UserID) throws -> Bool {
         guard policy.adminOrigin != nil, let account = try database.users.account(id) else { return false }
-        return policy.role(of: account, in: try database.groups.names(of: id)) != nil
+        return try work.roles.conferred(on: account) != nil
     }
 
     package func isNeeded(toJoin invitee: Invitee) -> Bool {

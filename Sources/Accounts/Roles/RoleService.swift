@@ -35,9 +35,9 @@ package struct RoleService: Service {
     ///
     /// It reads the groups again, so that once the account is locked no promotion can come between check and change.
     func requireRightToAddAccess(in session: Session) throws {
-        guard policy.adminGroup != nil || policy.helpdeskGroup != nil,
-            policy.role(of: session.account, in: try database.groups.names(of: session.account.id)) != nil
-        else { return }
+        guard policy.adminGroup != nil || policy.helpdeskGroup != nil, try conferred(on: session.account) != nil else {
+            return
+        }
         try work.adminOrigin.require(startOf: session)
         guard session.showedToken else { throw Refusal.tokenRequired }
     }
@@ -54,8 +54,13 @@ package struct RoleService: Service {
         return policy.role(ofGroups: try database.groups.names(of: target)) == nil
     }
 
+    /// What its groups confer at this moment, whether or not it is enabled.
+    func conferred(on account: Account) throws -> Role? {
+        policy.role(of: account, in: try database.groups.names(of: account.id))
+    }
+
     private func current(of id: UserID) throws -> Role? {
         guard try database.users.isEnabled(id), let account = try database.users.account(id) else { return nil }
-        return policy.role(of: account, in: try database.groups.names(of: id))
+        return try conferred(on: account)
     }
 }
