@@ -54,19 +54,19 @@ package struct AccountChanges: AdministrativeService {
         }
     }
 
-    /// Carries out the terms on a locked account that has just been changed. False if that left it as it was.
-    func apply(_ terms: PromotionTerms, to changed: inout ChangedAccount, isPromoted: Bool) throws -> Bool {
+    /// Carries out the terms on a locked account that has just been changed.
+    func apply(_ terms: PromotionTerms, to changed: inout ChangedAccount, isPromoted: Bool) throws {
         let id = changed.overview.account.id
         if terms == .cleanStart {
             changed.endedSessions += try removeEveryWayIn(to: id)
             if !changed.overview.isDisabled { changed.link = try administrator.grants.insertCleanStartLink(to: id) }
-            return true
+        } else {
+            guard isPromoted, policy.adminOrigin != nil else { return }
+            guard terms == .keepPasskeys else { throw AdministrationError.cleanStartRequired }
+            // A registration can claim the admin origin for its session, and the links led to the apps' origin.
+            changed.endedSessions += try endSessions(of: id, as: .endSessions)
         }
-        guard isPromoted, policy.adminOrigin != nil else { return false }
-        guard terms == .keepPasskeys else { throw AdministrationError.cleanStartRequired }
-        // A registration can claim the admin origin for its session, and the links led to the apps' origin.
-        changed.endedSessions += try endSessions(of: id, as: .endSessions)
-        return true
+        changed.overview = try administrator.directory.overview(of: id) ?? changed.overview
     }
 
     /// After a break-in the recovery codes must go too, since the intruder may have made them. So must any links and

@@ -105,13 +105,11 @@ package struct Administrator: Service {
             var changed = ChangedAccount(overview: before)
             try body(before, &changed)
             let id = before.account.id
-            var after = try directory.overview(of: id) ?? before
-            changed.overview = after
-            let isPromoted = after.role != nil && after.role != before.role && before.role != .admin
-            if try accounts.apply(terms, to: &changed, isPromoted: isPromoted) {
-                after = try directory.overview(of: id) ?? after
-                changed.overview = after
-            }
+            changed.overview = try directory.overview(of: id) ?? before
+            let role = changed.overview.role
+            let isPromoted = role != nil && role != before.role && before.role != .admin
+            try accounts.apply(terms, to: &changed, isPromoted: isPromoted)
+            let after = changed.overview
 
             // These grants are refused anyway. Deleting them keeps them dead if the change is undone.
             if after.role == nil || after.isDisabled { try database.grants.deleteAll(madeBy: id) }
