@@ -48,9 +48,11 @@ package struct NginxFolder {
         installed.filter { $0.part == .site }.flatMap { $0.file.arguments(of: "server_name") }
     }
 
+    private var operatorsFiles: [ConfigurationFile] { included.filter { InstalledPart($0) == nil } }
+
     /// The name `.example.com` stands for that host too.
     private var operatorsHosts: [String] {
-        included.filter { InstalledPart($0) == nil }.flatMap { $0.arguments(of: "server_name") }
+        operatorsFiles.flatMap { $0.arguments(of: "server_name") }
             .map { String($0.lowercased().trimmingPrefix(".")) }
     }
 
@@ -61,23 +63,15 @@ package struct NginxFolder {
 
     /// The plain host names of the operator's server blocks that include the gate's snippet.
     package var gatedHosts: [String] {
-        let isGate = { (directive: Directive) in
-            directive.name == "include" && directive.description.hasSuffix(Part.gate.usualPath)
-        }
-        let blocks = included.flatMap(\.serverBlocks).filter { $0.contains(where: isGate) }
-        let names = blocks.joined().filter { $0.name == "server_name" }.flatMap(\.arguments).map { $0.lowercased() }
+        let names = included.flatMap(\.serverBlocks).filter { $0.includes(.gate) }.flatMap(\.serverNames)
         return Set(names).filter { $0.first?.isLetter == true && !$0.contains("*") }.sorted()
     }
 
     /// Whether a server block of the operator's names the host, and gates a location or passes requests to an app.
     package func servesApp(on host: String) -> Bool {
-        let isForApp = { (directive: Directive) in
-            let isGate = [Part.gate, .optional].contains { directive.description.hasSuffix($0.usualPath) }
-            return directive.name == "include" ? isGate : directive.name.hasSuffix("_pass")
-        }
-        return included.filter { InstalledPart($0) == nil }.flatMap(\.serverBlocks).contains { block in
-            let names = block.filter { $0.name == "server_name" }.flatMap(\.arguments).map { $0.lowercased() }
-            return (names.contains(host) || names.contains("." + host)) && block.contains(where: isForApp)
+        operatorsFiles.flatMap(\.serverBlocks).contains { block in
+            guard block.serverNames.contains(where: { $0 == host || $0 == "." + host }) else { return false }
+            return block.includes(.gate) || block.includes(.optional) || block.contains { $0.name.hasSuffix("_pass") }
         }
     }
 
@@ -145,4 +139,15 @@ extension NginxSite.Part {
 
     /// Whether the part is one of the fixed files that locations include, which no setting changes.
     package var isSnippet: Bool { EmbeddedFiles.bytes("nginx/" + usualPath) != nil }
+}
+
+/// The directives of one server block.
+extension [Directive] {
+    fileprivate var serverNames: [String] {
+        filter { $0.name == "server_name" }.flatMap(\.arguments).map { $0.lowercased() }
+    }
+
+    fileprivate func includes(_ part: NginxSite.Part) -> Bool {
+        contains { $0.name == "include" && $0.description.hasSuffix(part.usualPath) }
+    }
 }
