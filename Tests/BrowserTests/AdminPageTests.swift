@@ -128,7 +128,7 @@ extension InChromium {
         }
 
         @Test func aQuestionNeverOutlivesWhatItWasAbout() throws {
-            try join("bob", by: site.latchkey("invite", "--username", "bob").checked().trimmed)
+            try join("bob")
             try administer(as: "ada")
             try visitor.press("ada", toSee: "All events of this account")
             #expect(try !browser.text().contains("Lost a device"))
@@ -213,12 +213,10 @@ extension InChromium {
         }
 
         @Test func aPromotionWarnsOfAddedAccessAndGivesACleanStart() throws {
-            try join("bob", by: site.latchkey("invite", "--username", "bob").checked().trimmed)
+            try join("bob")
             try visitor.press("Manage account", toSee: "Make recovery codes")
             try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
-            try administer(as: "ada")
-            try browser.press("bob")
-            try browser.type("helpdesk" + Keys.enter, into: "Group")
+            try startAdding("bob", to: "helpdesk")
             try browser.wait(for: "This account gained a passkey, recovery codes or a link")
             try visitor.inspect("admin-promote-added")
             try visitor.press("Add to group", toSee: "#grant=")
@@ -227,10 +225,8 @@ extension InChromium {
         }
 
         @Test func aWayInThatAppearsDuringTheQuestionStopsThePromotionAndAsksAgain() throws {
-            try join("bob", by: site.latchkey("invite", "--username", "bob").checked().trimmed)
-            try administer(as: "ada")
-            try browser.press("bob")
-            try browser.type("admin" + Keys.enter, into: "Group")
+            try join("bob")
+            try startAdding("bob", to: "admin")
             try browser.wait(for: "Add bob to admin?")
             try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP() WHERE username = 'bob'")
             try visitor.press("Add to group", toSee: "This account gained a passkey, recovery codes or a link")
@@ -246,9 +242,7 @@ extension InChromium {
 
         @Test func anAdministratorWhoJoinsTheHelpdeskIsOfferedNoCleanStart() throws {
             try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP()")
-            try administer(as: "ada")
-            try browser.press("ada")
-            try browser.type("helpdesk" + Keys.enter, into: "Group")
+            try startAdding("ada", to: "helpdesk")
             try browser.wait("the group") { try browser.texts("#memberships .title") == ["admin", "helpdesk"] }
             #expect(try site.count("usercredential") == 1)
         }
@@ -321,6 +315,17 @@ extension InChromium {
             try plugIn(deviceOf: name)
             try browser.open(invitation)
             try visitor.press("Create account", toSee: "Signed in as \(name)")
+        }
+
+        private func join(_ name: String) throws {
+            try join(name, by: site.latchkey("invite", "--username", name).checked().trimmed)
+        }
+
+        /// Ada submits the form on the person's page, and answers no question yet.
+        private func startAdding(_ person: String, to group: String) throws {
+            try administer(as: "ada")
+            try browser.press(person)
+            try browser.type(group + Keys.enter, into: "Group")
         }
 
         private func administer(as person: String) throws {
