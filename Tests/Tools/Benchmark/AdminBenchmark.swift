@@ -22,7 +22,7 @@ struct AdminBenchmark {
         let owner = try administrator.userID() ?? ""
         stack.stopPool()
         try size.fill(stack.database, longHistoryOwner: owner)
-        // Two in three have an email, and one in ten has no username.
+        // Two in three have an email, and a further one in ten has no username.
         try stack.sql(
             """
             UPDATE user SET account_email = IF(CRC32(id) % 3 = 0, NULL, CONCAT('mail', id, '@example.test')),
