@@ -74,22 +74,28 @@ let package = Package(
         .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "Settings", "WireFormats"]),
         .target(name: "Settings", dependencies: ["Addresses", "Posix", "WireFormats"]),
         .target(
+            name: "Apps",
+            dependencies: [
+                "Accounts", "Administration", "Cryptography", "Endpoints", "HTTP", "MariaDB", "OAuth",
+                "PasskeyVerifier", "Settings", "WireFormats",
+            ]),
+        .target(
             name: "OpenIDConnect",
             dependencies: [
-                "Accounts", "Administration", "Cryptography", "Endpoints", "HTTP", "MariaDB", "OAuth", "Pages", "Posix",
+                "Accounts", "Apps", "Cryptography", "Endpoints", "HTTP", "MariaDB", "OAuth", "Pages", "Posix",
                 "Settings", "WireFormats",
             ]),
         .target(
             name: "LatchkeyServer",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Dialects", "Endpoints", "FastCGI", "MariaDB",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Dialects", "Endpoints", "FastCGI", "MariaDB",
                 "Observability", "OpenAPI", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
                 "WireFormats",
             ]),
         .target(
             name: "Doctor",
             dependencies: [
-                "Accounts", "Addresses", "LatchkeyServer", "MariaDB", "NginxSite", "OpenIDConnect", "Pages",
+                "Accounts", "Addresses", "Apps", "LatchkeyServer", "MariaDB", "NginxSite", "OpenIDConnect", "Pages",
                 "PasskeyVerifier", "Posix", "Schema", "Settings", "WireFormats",
             ]),
         .target(
@@ -102,9 +108,9 @@ let package = Package(
         .executableTarget(
             name: "latchkey",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Doctor", "EmbeddedFiles", "Endpoints", "Inspection",
-                "LatchkeyServer", "LocalServers", "MariaDB", "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier",
-                "Posix", "Schema", "Settings", "Transfer", "WireFormats",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Doctor", "EmbeddedFiles", "Endpoints",
+                "Inspection", "LatchkeyServer", "LocalServers", "MariaDB", "NginxSite", "OAuth", "OpenIDConnect",
+                "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer", "WireFormats",
             ]),
 
         .target(

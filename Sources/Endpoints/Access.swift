@@ -54,16 +54,10 @@ extension Access<Session?> {
     /// The cookie is enough on any request, so the handler must change nothing or rule out other sites itself.
     package static var cookieIfAny: Self { Access(.sessionIfAny) { try $0.session(cookieIsEnough: true) } }
 
-    /// For `verify`. Any one proof will do, the gate cookie too, since `Authorization` may be another application's.
+    /// For `verify`. Any one proof will do, since `Authorization` may be another application's.
     package static var anyProof: Self {
         Access(.sessionIfAny) { context in
-            let cookie = context.cookies.session
-            let token = context.sessionToken
-            let proofs: [SessionProof?] = [
-                token?.sessionID == cookie?.sessionID ? nil : token.map(SessionProof.token),
-                cookie.map { .cookie($0, token: nil) },
-            ]
-            for case let proof? in proofs + context.cookies.gates.map(SessionProof.gateCookie) {
+            for proof in context.sessionProofs {
                 if let session = try context.work.sessions.find(proof) { return session }
             }
             return nil
@@ -72,6 +66,13 @@ extension Access<Session?> {
 }
 
 extension RequestContext {
+    /// Each way in which the request claims a session, the bearer token first.
+    package var sessionProofs: [SessionProof] {
+        let cookie = cookies.session
+        let token = sessionToken?.sessionID == cookie?.sessionID ? nil : sessionToken
+        return [token.map(SessionProof.token), cookie.map { .cookie($0, token: nil) }].compactMap(\.self)
+    }
+
     /// A page on another of our origins can have the browser send the admin host's cookie, and can read the answer.
     /// For an account that administers, that cookie therefore counts only from the admin origin's own pages.
     fileprivate func operationSession() throws -> Session? {

@@ -48,7 +48,6 @@ package struct Batching: Sendable {
         let sessions = try context.work.sessions
         if let cookie = context.cookies.session { sessions.announce(cookie.sessionID) }
         if let token = context.sessionToken { sessions.announce(token.sessionID) }
-        for gate in context.cookies.gates { sessions.announce(gate.sessionID) }
     }
 
     /// A first step with a username writes a row of its own, so it goes alone.

@@ -8,14 +8,12 @@ import WireFormats
 /// The settings that shape cookies.
 final class CookieSettings: Sendable {
     let isAlwaysSecure: Bool
-    let gateDomain: String?
     let bindingSeconds: Int
     let sessionSeconds: Int
 
     init(_ settings: Settings) {
         // The origins count as well as the request, because TLS may end in front of nginx.
         isAlwaysSecure = settings.origins.allSatisfy(\.isSecure)
-        gateDomain = settings.cookieDomain
         bindingSeconds = settings.challengeSeconds + 3600
         sessionSeconds = settings.sessionSeconds
     }
@@ -29,7 +27,7 @@ extension Settings {
 /// The cookies that a request brought, and the headers that change them.
 package struct Cookies {
     fileprivate enum Name {
-        case binding, session, recent, gate
+        case binding, session, recent
 
         /// On HTTPS the prefixes keep a subdomain, or a page served over HTTP, from planting these cookies.
         func text(secure: Bool) -> String {
@@ -37,14 +35,11 @@ package struct Cookies {
             case .binding: secure ? "__Host-latchkey_client" : "latchkey_client"
             case .session: secure ? "__Host-latchkey_session" : "latchkey_session"
             case .recent: secure ? "__Host-latchkey_recent" : "latchkey_recent"
-            case .gate: secure ? "__Secure-latchkey_gate" : "latchkey_gate"
             }
         }
     }
 
     private static let bindingSize: Int = 32
-    /// The most gate cookies that are tried, since each costs a query.
-    private static let gateCount: Int = 4
     private static let recentCount: Int = 5
     /// The newest credential id is always kept; older ones while the cookie stays under this size.
     private static let recentSize: Int = 600
@@ -61,13 +56,6 @@ package struct Cookies {
         received = request.values(of: "HTTP_COOKIE").flatMap(CookieHeader.parse)
         isSecure = settings.isAlwaysSecure || request["HTTPS"] == "on"
         session = value(.session).flatMap(SessionSecret.init)
-    }
-
-    /// A browser also sends any older cookie of this name from a parent domain. It sends the newest last.
-    var gates: [SessionSecret] {
-        guard settings.gateDomain != nil else { return [] }
-        let name = Name.gate.text(secure: isSecure)
-        return received.compactMap { $0.name == name ? SessionSecret($0.value) : nil }.suffix(Self.gateCount).reversed()
     }
 
     var binding: [UInt8]? { value(.binding).flatMap(Base64.decode).flatMap { $0.count == Self.bindingSize ? $0 : nil } }
@@ -88,11 +76,13 @@ package struct Cookies {
             guard options.mode == .cookie else { return [] }
             return [header(.binding, Base64.url(options.binding), seconds: settings.bindingSeconds)]
         case .startSession(let signedIn):
-            guard let secrets = signedIn.cookies else { return [] }
-            return sessionHeaders(secrets.session.text, gate: secrets.gate.text, seconds: settings.sessionSeconds)
-                + [recentHeader(adding: signedIn.credentialID)]
+            guard let cookie = signedIn.cookie else { return [] }
+            return [
+                header(.session, cookie.text, seconds: settings.sessionSeconds),
+                recentHeader(adding: signedIn.credentialID),
+            ]
         case .endSession(let id):
-            return session?.sessionID == id ? sessionHeaders("", gate: "", seconds: 0) : []
+            return session?.sessionID == id ? [header(.session, "", seconds: 0)] : []
         case .remember(let id):
             return session == nil ? [] : [recentHeader(adding: id)]
         }
@@ -107,19 +97,12 @@ package struct Cookies {
         return header(.recent, value, seconds: Self.recentSeconds)
     }
 
-    private func sessionHeaders(_ value: String, gate: String, seconds: Int) -> [String] {
-        let own = header(.session, value, seconds: seconds)
-        guard let domain = settings.gateDomain else { return [own] }
-        return [own, header(.gate, gate, seconds: seconds, domain: domain)]
-    }
-
     private func value(_ name: Name) -> String? {
         let wanted = name.text(secure: isSecure)
         return received.first { $0.name == wanted }?.value
     }
 
-    private func header(_ name: Name, _ value: String, seconds: Int, domain: String? = nil) -> String {
-        let scope = (domain.map { "; Domain=\($0)" } ?? "") + (isSecure ? "; Secure" : "")
-        return "\(name.text(secure: isSecure))=\(value); Path=/; Max-Age=\(seconds); HttpOnly; SameSite=Lax\(scope)"
+    private func header(_ name: Name, _ value: String, seconds: Int) -> String {
+        CookieHeader.setting(name.text(secure: isSecure), to: value, for: seconds, secure: isSecure)
     }
 }

@@ -11,7 +11,7 @@ package final class RequestContext {
     package let origin: RequestOrigin
     package let cookies: Cookies
     /// The bearer token, if it has the form of a session's.
-    let sessionToken: SessionSecret?
+    package let sessionToken: SessionSecret?
     private let requestID: String
     private let router: Router
     private let database: Database

@@ -1,6 +1,7 @@
 import API
 import Accounts
 import Administration
+import Apps
 import Dialects
 import Endpoints
 import FoundationEssentials
@@ -15,17 +16,19 @@ extension Endpoint {
     /// Everything that the server answers with these settings. The router and nginx's map are both made from this.
     package static func all(for settings: Settings, pages: Pages) -> [Endpoint] {
         let endpoints =
-            Operations.endpoints + pages.endpoints + WellKnown.endpoints(for: settings)
+            Operations.endpoints + apps + pages.endpoints + WellKnown.endpoints(for: settings)
             + Dialects.endpoints(for: settings, pages: pages) + openID(for: settings, pages: pages)
         return endpoints + [
             OpenAPIDocument(describing: endpoints, settings: settings, version: Release.version).endpoint
         ]
     }
 
+    private static var apps: [Endpoint] {
+        AppOperations.endpoints + [AdminOperations.operation("adminListApps", needing: .list, AppOperations.listAll)]
+    }
+
     private static func openID(for settings: Settings, pages: Pages) -> [Endpoint] {
-        guard settings.isOpenIDProvider else { return [] }
-        return Provider(settings, pages: pages).endpoints
-            + [AdminOperations.operation("adminListApps", needing: .list, AppOperations.listAll)]
+        settings.isOpenIDProvider ? Provider(settings, pages: pages).endpoints : []
     }
 }
 

@@ -29,7 +29,6 @@ package final class Provider: Sendable {
         [
             DiscoveryEndpoints(provider: self).endpoints, AuthorizationEndpoints(provider: self).endpoints,
             TokenEndpoints(provider: self).endpoints, LogoutEndpoints(provider: self).endpoints,
-            AppOperations.endpoints,
         ].flatMap(\.self)
     }
 

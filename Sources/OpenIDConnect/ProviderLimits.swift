@@ -2,11 +2,6 @@ import FoundationEssentials
 
 /// The provider's limits and lifetimes. docs/openid-protocol.md states them.
 enum ProviderLimits {
-    static let apps: Int = 500
-    static let appNameLength: Int = 64
-    /// Of each kind: redirect URIs, and logout URIs.
-    static let urisPerApp: Int = 20
-    static let groupsPerApp: Int = 50
     /// Beyond these, the oldest stop working.
     static let authorizationsPerSessionAndApp: Int = 256
     static let accessTokensPerAuthorization: Int = 256

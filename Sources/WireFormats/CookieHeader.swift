@@ -16,4 +16,9 @@ package enum CookieHeader {
         while isBlank(bytes.last) { bytes.removeLast() }
         return String(decoding: bytes, as: UTF8.self)
     }
+
+    /// The value of a `Set-Cookie` header, for a cookie that only its own host receives and that no script can read.
+    package static func setting(_ name: String, to value: String, for seconds: Int, secure: Bool) -> String {
+        "\(name)=\(value); Path=/; Max-Age=\(seconds); HttpOnly; SameSite=Lax" + (secure ? "; Secure" : "")
+    }
 }

@@ -5,7 +5,7 @@ import { find, latchkey, stamp } from "./page.js";
 
 export async function showApps() {
   // An operator's copy of the page may lack this section.
-  const section = document.querySelector("#apps-section[data-oidc=true]");
+  const section = document.querySelector("#apps-section");
   if (!section) return;
   /** @type {{apps: App[]}} */
   const { apps } = await latchkey.call("listApps", { limit: 500 });

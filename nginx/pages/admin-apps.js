@@ -1,8 +1,11 @@
-// The apps that sign people in through the OpenID provider. Only the command line changes them.
+// The apps that people sign in to. Only the command line changes them.
 import { pagedList, row } from "./admin-view.js";
 import { t } from "./messages.js";
 
-/** @typedef {{clientId: string, name: string, public: boolean, groups: string[], redirectUris: string[]}} App */
+/**
+ * @typedef {{clientId: string, name: string, public: boolean, groups: string[], gate: string | null,
+ *   redirectUris: string[]}} App
+ */
 
 const loadApps = pagedList("#apps", "adminListApps", "apps", appRow);
 
@@ -11,9 +14,11 @@ export function showApps() {
 }
 
 /** @param {App} app */
-function appRow({ clientId, name, public: isPublic, groups, redirectUris }) {
+function appRow({ clientId, name, public: isPublic, groups, gate, redirectUris }) {
   /** @type {import("./admin-view.js").Badge[]} */
   const badges = groups.map((group) => ({ label: group === "*" ? t("admin.apps.everyone") : group, kind: "group" }));
   if (isPublic) badges.unshift({ label: t("admin.apps.public") });
-  return row({ title: name, badges, facts: [t("admin.person.id", { id: clientId }), ...redirectUris].join("\n") });
+  if (gate) badges.unshift({ label: t("admin.apps.gated") });
+  const facts = [t("admin.person.id", { id: clientId }), gate, ...redirectUris];
+  return row({ title: name, badges, facts: facts.filter(Boolean).join("\n") });
 }

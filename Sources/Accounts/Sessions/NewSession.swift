@@ -15,8 +15,8 @@ package struct SignedIn: Sendable {
     package let account: Account
     package let credentialID: CredentialID
     package let token: SessionSecret
-    /// Nil for a token session. `gate` is good for `verify` and nothing else.
-    package let cookies: (session: SessionSecret, gate: SessionSecret)?
+    /// Nil for a token session.
+    package let cookie: SessionSecret?
 }
 
 /// A session that is about to be stored.
@@ -29,9 +29,10 @@ struct NewSession: Sendable {
     let isAtAdminOrigin: Bool
 
     init(after proof: some PasskeyProof, of passkeyID: Int, for account: Account, mode: SessionMode, in work: Work) {
-        let (token, cookie, gate) = SessionSecret.forNewSession(at: work.now)
-        let cookies = mode == .cookie ? (session: cookie, gate: gate) : nil
-        signedIn = SignedIn(account: account, credentialID: proof.credentialID, token: token, cookies: cookies)
+        let secrets = SessionSecret.forNewSession(at: work.now)
+        signedIn = SignedIn(
+            account: account, credentialID: proof.credentialID, token: secrets.token,
+            cookie: mode == .cookie ? secrets.cookie : nil)
         self.passkeyID = passkeyID
         caller = work.caller
         createdAt = work.now

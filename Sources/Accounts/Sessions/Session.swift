@@ -6,11 +6,10 @@ package enum SessionProof: Sendable {
     /// Opens only a session that has no cookie.
     case token(SessionSecret)
     case cookie(SessionSecret, token: SessionSecret?)
-    case gateCookie(SessionSecret)
 
-    var sessionID: SessionID {
+    package var sessionID: SessionID {
         switch self {
-        case .token(let secret), .cookie(let secret, _), .gateCookie(let secret): secret.sessionID
+        case .token(let secret), .cookie(let secret, _): secret.sessionID
         }
     }
 
@@ -18,7 +17,6 @@ package enum SessionProof: Sendable {
         switch self {
         case .token: true
         case .cookie(_, let token): token != nil
-        case .gateCookie: false
         }
     }
 
@@ -30,8 +28,6 @@ package enum SessionProof: Sendable {
             let cookieIsRight = cookie.matches(stored.cookieHash)
             let tokenIsAbsentOrRight = token?.matches(stored.tokenHash) ?? true
             return cookieIsRight && tokenIsAbsentOrRight
-        case .gateCookie(let cookie):
-            return cookie.matches(stored.gateHash)
         }
     }
 }
@@ -73,8 +69,8 @@ package struct Session: Sendable {
     /// False if this request showed only a cookie.
     let showedToken: Bool
 
-    init?(_ stored: StoredSession, proof: SessionProof, cutoff: SessionCutoff) {
-        guard proof.opens(stored), cutoff.admits(stored) else { return nil }
+    init?(_ stored: StoredSession, showedToken: Bool, cutoff: SessionCutoff) {
+        guard cutoff.admits(stored) else { return nil }
         id = stored.id
         account = stored.account
         groups = stored.groups
@@ -83,7 +79,7 @@ package struct Session: Sendable {
         mode = stored.cookieHash == nil ? .token : .cookie
         passkeyID = stored.passkeyID
         isFromBrowser = stored.isFromBrowser
-        showedToken = proof.includesToken
+        self.showedToken = showedToken
     }
 
     /// Whether the account is in any of these groups. `*` stands for every account that is not managed.

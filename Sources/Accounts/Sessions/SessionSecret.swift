@@ -36,17 +36,17 @@ package struct SessionSecret: Sendable {
 
     /// The secrets of a new session. Its id begins with the time, so that new rows are neighbours however large the
     /// table is. Randomness is drawn once, since a draw costs far more than its bytes.
-    static func forNewSession(at time: Date) -> (token: SessionSecret, cookie: SessionSecret, gate: SessionSecret) {
+    static func forNewSession(at time: Date) -> (token: SessionSecret, cookie: SessionSecret) {
         let prefix = time.sortableBytes
-        let random = SecureRandom.bytes(3 * randomSize + SessionID.size - prefix.count)
+        let random = SecureRandom.bytes(2 * randomSize + SessionID.size - prefix.count)
         let secret = { (index: Int) in
             var bytes = prefix
             bytes.reserveCapacity(SessionID.size + randomSize)
-            bytes += random[(3 * randomSize)...]
+            bytes += random[(2 * randomSize)...]
             bytes += random[(index * randomSize)...].prefix(randomSize)
             return SessionSecret(bytes: bytes)
         }
-        return (secret(0), secret(1), secret(2))
+        return (secret(0), secret(1))
     }
 
     private init(bytes: [UInt8]) { self.bytes = bytes }

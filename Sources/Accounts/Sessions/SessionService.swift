@@ -11,10 +11,23 @@ package struct SessionService: Service {
 
     /// Asks the database every time, which is what makes revocation immediate.
     package func find(_ proof: SessionProof) throws -> Session? {
-        let rows = try work.rows(for: proof.sessionID, in: StoredSession.lookup)
-        guard let stored = try StoredSession(rows), let session = Session(stored, proof: proof, cutoff: cutoff) else {
-            return nil
-        }
+        try find(proof, in: work.rows(for: proof.sessionID, in: StoredSession.lookup))
+    }
+
+    /// For a caller whose own query, made in this request, ends in `SessionRows.columns`.
+    package func find(_ proof: SessionProof, in rows: [Row]) throws -> Session? {
+        guard let stored = try StoredSession(rows), proof.opens(stored) else { return nil }
+        return live(stored, showedToken: proof.includesToken)
+    }
+
+    /// For the gate, which has checked the secret of a pass that is tied to this session. It opens one app, so the
+    /// result must reach no operation.
+    package func sessionBehindPass(in rows: [Row]) throws -> Session? {
+        try StoredSession(rows).flatMap { live($0, showedToken: false) }
+    }
+
+    private func live(_ stored: StoredSession, showedToken: Bool) -> Session? {
+        guard let session = Session(stored, showedToken: showedToken, cutoff: cutoff) else { return nil }
         noteUse(of: stored.id, lastSeenAt: stored.lastSeenAt)
         return session
     }

@@ -1,13 +1,24 @@
 import FoundationEssentials
 import MariaDB
 
+/// The parts of a query that reads sessions, for one that calls the `usersession` table `s`. It gives a row for each of
+/// the account's groups, or one row if it has none.
+package enum SessionRows {
+    /// These come last. A caller takes its own columns from the first row, and hands on the rows as they then are.
+    package static let columns: SQL = """
+        s.id, s.token_hash, s.cookie_hash, s.passkey_id, s.from_browser, s.at_admin_origin, s.checked_at, s.created_at,
+        s.last_seen_at, \(Account.columns), g.name
+        """
+    package static let joins: SQL =
+        "STRAIGHT_JOIN user u ON u.id = s.user_id AND NOT u.disabled LEFT JOIN usergroup g ON g.user_id = u.id"
+}
+
 /// A row of `usersession` with its enabled account, before any secret or time has been checked.
 struct StoredSession {
     let id: SessionID
     let tokenHash: [UInt8]
-    /// Nil for a token session, as is `gateHash`.
+    /// Nil for a token session.
     let cookieHash: [UInt8]?
-    let gateHash: [UInt8]?
     let passkeyID: Int?
     let isFromBrowser: Bool
     let isAtAdminOrigin: Bool
@@ -17,14 +28,8 @@ struct StoredSession {
     let account: Account
     let groups: [String]
 
-    /// Gives one row for each of the account's groups, or one row if it has none. The group is the last column.
     static let lookup: SharedLookup<SessionID> = SharedLookup { ids in
-        """
-        SELECT s.id, s.token_hash, s.cookie_hash, s.gate_hash, s.passkey_id, s.from_browser, s.at_admin_origin,
-            s.checked_at, s.created_at, s.last_seen_at, \(Account.columns), g.name
-        FROM usersession s STRAIGHT_JOIN user u ON u.id = s.user_id LEFT JOIN usergroup g ON g.user_id = u.id
-        WHERE s.id IN (\(list: ids)) AND NOT u.disabled
-        """
+        "SELECT \(SessionRows.columns) FROM usersession s \(SessionRows.joins) WHERE s.id IN (\(list: ids))"
     }
 
     init?(_ rows: [Row]) throws {
@@ -32,7 +37,6 @@ struct StoredSession {
         id = try row.next()
         tokenHash = try row.next()
         cookieHash = try row.next()
-        gateHash = try row.next()
         passkeyID = try row.next()
         isFromBrowser = try row.next()
         isAtAdminOrigin = try row.next()
@@ -58,7 +62,7 @@ package struct SessionStore {
     static func inserting(_ sessions: [NewSession]) -> Write {
         Write(
             """
-            INSERT INTO usersession (id, user_id, passkey_id, token_hash, cookie_hash, gate_hash, from_browser,
+            INSERT INTO usersession (id, user_id, passkey_id, token_hash, cookie_hash, from_browser,
                 created_at, checked_at, last_seen_at, address, user_agent, at_admin_origin)
             VALUES \(list: sessions.map(Self.row))
             """)
@@ -68,7 +72,7 @@ package struct SessionStore {
         let (signedIn, caller, now) = (session.signedIn, session.caller, session.createdAt)
         return """
             (\(signedIn.token.sessionID), \(signedIn.account.id), \(session.passkeyID), \(signedIn.token.hash), \
-            \(signedIn.cookies?.session.hash), \(signedIn.cookies?.gate.hash), \(caller.isBrowser), \(now), \(now), \
+            \(signedIn.cookie?.hash), \(caller.isBrowser), \(now), \(now), \
             \(now), \(caller.address), \(caller.userAgent), \(session.isAtAdminOrigin))
             """
     }

@@ -1,5 +1,5 @@
 extension OperationDescription {
-    /// These exist only while the OpenID provider is on. Its own endpoints are in its discovery document.
+    /// The OpenID provider's own endpoints are in its discovery document.
     static let apps: [String: OperationDescription] = [
         "readApp": .init(
             "Gives the name of an app.", takes: .object(["clientId": .text()]), answers: .object(["name": .text()])),
@@ -14,6 +14,6 @@ extension Shape {
     fileprivate static let app: Shape = object([
         "clientId": .text(), "name": .text(), "public": .boolean("Whether it has no secret."),
         "groups": .list(of: .text()), "redirectUris": .list(of: .text()), "logoutUris": .list(of: .text()),
-        "url": .text().orNull, "createdAt": .time(),
+        "gate": .text().orNull, "url": .text().orNull, "createdAt": .time(),
     ]).named("App")
 }

@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import FoundationEssentials
 import MariaDB
 import OAuth
@@ -43,7 +44,7 @@ struct AppAudit: Service {
 extension AppStore {
     /// The app that a request names.
     func named(by clientID: String?) throws -> App {
-        guard let clientID, let app = try find(id: clientID) else {
+        guard let clientID, let app = try find(id: clientID), app.settings.isOpenID else {
             // A long value that is not one of our ids may be a secret, pasted into the wrong field.
             let shown = clientID.map {
                 $0.utf8.count > 24 && Hex.decode($0)?.count != 16 ? $0.clipped(to: 4) + "…" : $0

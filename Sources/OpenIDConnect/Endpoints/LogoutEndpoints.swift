@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import Endpoints
 import HTTP
 import OAuth

@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import OAuth
 import Pages
 

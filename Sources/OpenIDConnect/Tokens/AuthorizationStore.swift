@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import FoundationEssentials
 import MariaDB
 import OAuth

@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import Cryptography
 import FoundationEssentials
 import MariaDB

@@ -1,9 +1,12 @@
+import Apps
 import OAuth
-import OpenIDConnect
+import Settings
 import WireFormats
 
 /// The options of `latchkey apps` that describe an app. Each is nil if it was not given.
 struct AppOptions {
+    private static let gate: Option = Option(
+        "gate", value: "ORIGIN", help: "The host to put behind the gate, as in https://wiki.example.com")
     private static let redirectURI: Option = Option(
         "redirect-uri", value: "URL", help: "Where the app receives a sign-in, exactly as it will ask")
     private static let group: Option = Option(
@@ -13,11 +16,12 @@ struct AppOptions {
     private static let url: Option = Option("url", value: "URL", help: "Where the account page links to")
     private static let name: Option = Option("name", value: "NAME", help: "With update: rename it")
 
-    static let forAdding: [Option] = [redirectURI, group, logoutURI, url]
+    static let forAdding: [Option] = [gate, redirectURI, group, logoutURI, url]
     static let all: [Option] = forAdding + [name]
 
     private let newName: String?
     private let groups: [String]?
+    private let gates: [WebOrigin]?
     private let redirectURIs: [RedirectURI]?
     private let logoutURIs: [RedirectURI]?
     private let urls: [RedirectURI]?
@@ -26,26 +30,41 @@ struct AppOptions {
         newName = arguments.value(Self.name)?.trimmed
         let names = arguments.values(Self.group).flatMap { $0.split(separator: ",", omittingEmptySubsequences: false) }
         groups = arguments.has(Self.group) ? Set(names.map { String($0).trimmed }).sorted() : nil
+        gates = try Self.gates(in: arguments)
         redirectURIs = try Self.uris(Self.redirectURI, in: arguments)
         logoutURIs = try Self.uris(Self.logoutURI, in: arguments)
         urls = try Self.uris(Self.url, in: arguments)
     }
 
     func newSettings(named name: String) throws(UsageError) -> AppSettings {
-        guard let redirectURIs else {
-            throw UsageError("Give --redirect-uri URL. The app's manual may call it the callback URL.")
+        guard gates != nil || redirectURIs != nil else {
+            throw UsageError(
+                "Give --gate ORIGIN to put the app behind the gate, or --redirect-uri URL if it speaks OpenID Connect. "
+                    + "Its manual may call that the callback URL.")
         }
         guard let groups else { throw UsageError("Say who may sign in: --group NAME, or --group '*' for everyone.") }
-        return AppSettings(
-            name: name, groups: groups, redirectURIs: redirectURIs, logoutURIs: logoutURIs ?? [], url: urls?.last)
+        var settings = AppSettings(name: name, groups: groups)
+        apply(to: &settings)
+        return settings
     }
 
     func apply(to settings: inout AppSettings) {
         if let newName { settings.name = newName }
         if let groups { settings.groups = groups }
+        if let gates { settings.gate = gates.first }
         if let redirectURIs { settings.redirectURIs = redirectURIs }
         if let logoutURIs { settings.logoutURIs = logoutURIs }
         if let urls { settings.url = urls.last }
+    }
+
+    private static func gates(in arguments: Arguments) throws(UsageError) -> [WebOrigin]? {
+        guard let text = arguments.value(gate)?.trimmed else { return nil }
+        guard arguments.values(gate).count == 1 else { throw UsageError("An app has one host. Add an app for each.") }
+        do {
+            return text.isEmpty ? [] : [try WebOrigin(text)]
+        } catch {
+            throw UsageError("--gate \(text.clipped(to: 200)) cannot be used. \(error)")
+        }
     }
 
     private static func uris(_ option: Option, in arguments: Arguments) throws(UsageError) -> [RedirectURI]? {

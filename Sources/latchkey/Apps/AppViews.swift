@@ -1,3 +1,4 @@
+import Apps
 import FoundationEssentials
 import OAuth
 import OpenIDConnect
@@ -13,16 +14,22 @@ struct AppViews {
 
     func printCredentials(of app: App, secret: String?) throws {
         guard !isJSON else {
-            let json: JSON = ["issuer": issuer.description, "clientId": app.id, "clientSecret": secret]
+            var json = addresses(of: app, addedTo: ["clientId": app.id])
+            if app.settings.isOpenID { json["clientSecret"] = secret.json }
             return try Console.print(json.text)
         }
+        let secretRows: [[String?]] = [["Client secret", secret ?? "none: a public app uses PKCE"]]
         var table = Table()
-        try table.print(connection(of: app) + [["Client secret", secret ?? "none: a public app uses PKCE"]])
+        try table.print(connection(of: app) + (app.settings.isOpenID ? secretRows : []))
         if secret != nil { Console.note("Paste these into \(app.name). The secret cannot be shown again.") }
+        if let gate = app.settings.gate {
+            Console.note(
+                "To serve \(gate.host) through the gate, run: latchkey nginx --install --app \(app.id) --upstream URL")
+        }
     }
 
     func warn(about app: App) {
-        if !settings.isOpenIDProvider {
+        if app.settings.isOpenID, !settings.isOpenIDProvider {
             Console.note(
                 "The provider is off. Set \(Key.oidc.name)=true, restart the pool, and run: "
                     + "latchkey nginx --install && systemctl reload nginx")
@@ -34,24 +41,28 @@ struct AppViews {
 
     func print(_ apps: [App]) throws {
         guard !isJSON else { return try Console.print(apps.json.text) }
-        var table = Table("NAME", "CLIENT ID", "KIND", "GROUPS", "REDIRECT URIS")
+        var table = Table("NAME", "CLIENT ID", "KIND", "GROUPS", "REDIRECT URIS", "GATED HOST")
         try table.print(
-            apps.map { [$0.name, $0.id, kind(of: $0), groups(of: $0), list($0.settings.redirectURIs)] })
+            apps.map {
+                [
+                    $0.name, $0.id, kind(of: $0), groups(of: $0), list($0.settings.redirectURIs),
+                    $0.settings.gate?.description,
+                ]
+            })
     }
 
     func print(_ app: App, failures: [AppFailure]) throws {
         guard !isJSON else {
-            var json = app.json
-            json["issuer"] = issuer.description.json
+            var json = addresses(of: app, addedTo: app.json)
             json["failures"] = failures.json
             return try Console.print(json.text)
         }
-        let rest: [[String?]] = [
-            ["Kind", kind(of: app)], ["Groups", groups(of: app)], ["Redirect URIs", list(app.settings.redirectURIs)],
-            ["Logout URIs", list(app.settings.logoutURIs)], ["URL", app.homeURL],
+        let rest: [[String?]] = [["Kind", kind(of: app)], ["Groups", groups(of: app)], ["URL", app.homeURL]]
+        let uris: [[String?]] = [
+            ["Redirect URIs", list(app.settings.redirectURIs)], ["Logout URIs", list(app.settings.logoutURIs)],
         ]
         var table = Table()
-        try table.print([["Name", app.name]] + connection(of: app) + rest)
+        try table.print([["Name", app.name]] + connection(of: app) + rest + (app.settings.isOpenID ? uris : []))
         if !failures.isEmpty { try Console.print("\nLatest failures (UTC):") }
         for failure in failures {
             try Console.print("\(failure.at.readable)  \(failure.code): \(failure.detail.printable)")
@@ -61,7 +72,8 @@ struct AppViews {
     }
 
     func printRemoved(_ app: App) throws {
-        try Console.print(isJSON ? app.json.text : "\(app.name) is removed. Its own sessions last until it next asks.")
+        let remark = app.settings.isOpenID ? "Its own sessions last until it next asks." : "Its host admits nobody."
+        try Console.print(isJSON ? app.json.text : "\(app.name) is removed. \(remark)")
     }
 
     func printKey(_ id: String, signingFrom time: Date, now: Date) throws {
@@ -70,14 +82,34 @@ struct AppViews {
         try Console.print("The key \(id) signs \(when).")
     }
 
+    private func addresses(of app: App, addedTo members: JSON) -> JSON {
+        var json = members
+        if app.settings.isOpenID { json["issuer"] = issuer.description.json }
+        if let url = app.forwardAuthURL(under: settings) { json["forwardAuth"] = url.json }
+        return json
+    }
+
     private func connection(of app: App) -> [[String?]] {
-        [
+        let gated: [[String?]] = [
+            ["Gated host", app.settings.gate?.description], ["Forward auth", app.forwardAuthURL(under: settings)],
+        ]
+        let openID: [[String?]] = [
             ["Issuer", issuer.description], ["Discovery URL", issuer.url(.discovery)],
-            ["Scopes", Scopes.Scope.allCases.map(\.rawValue).joined(separator: " ")], ["Client ID", app.id],
+            ["Scopes", Scopes.Scope.allCases.map(\.rawValue).joined(separator: " ")],
+        ]
+        return (app.settings.gate == nil ? [] : gated) + (app.settings.isOpenID ? openID : []) + [
+            ["Client ID", app.id]
         ]
     }
 
-    private func kind(of app: App) -> String { app.isPublic ? "public" : "confidential" }
+    private func kind(of app: App) -> String {
+        let kinds: [String?] = [
+            app.settings.gate.map { _ in "gated" },
+            app.settings.isOpenID ? (app.isPublic ? "public" : "confidential") : nil,
+        ]
+        return kinds.compactMap(\.self).joined(separator: ",")
+    }
+
     private func groups(of app: App) -> String { app.settings.groups.joined(separator: ",") }
     private func list(_ uris: [RedirectURI]) -> String { uris.map(\.description).joined(separator: " ") }
 }

@@ -1,5 +1,6 @@
 import Accounts
 import Administration
+import Apps
 import FoundationEssentials
 import OAuth
 import OpenIDConnect
@@ -8,17 +9,17 @@ import WireFormats
 
 enum AppsCommand: Command {
     static let name: String = "apps"
-    static let summary: String = "Register the apps that sign people in through OpenID Connect"
+    static let summary: String = "Register the apps that people sign in to: gated hosts, and OpenID Connect"
     static let operands: String = "ACTION [APP]"
     static let options: [Option] = AppOptions.all + [isPublic, now, .json]
     static let details: String = """
         Actions:
-          add NAME        Register an app, and print the values to paste into it. Needs --redirect-uri and --group
+          add NAME        Register an app, and print what to set up. Needs --group, and --gate or --redirect-uri
           list            List every app
           show APP        Show its settings, and why its latest sign-ins failed
           update APP      Replace the settings that are given
           new-secret APP  Print a new secret; the old one stops working at once
-          remove APP      Remove it; its tokens stop working at once
+          remove APP      Remove it; its cookies and tokens stop working at once
           rotate-key      Replace the key that signs ID tokens, with no failed sign-in
 
         APP is a name or a client id. Repeat an option to give several values.

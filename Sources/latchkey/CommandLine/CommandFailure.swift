@@ -1,5 +1,6 @@
 import Accounts
 import Administration
+import Apps
 import MariaDB
 import OpenIDConnect
 import Settings

@@ -47,7 +47,7 @@ import WireFormats
         let forbidden = [
             "SELECT secret_hash FROM apikey", "SELECT name_hash FROM reservedname", "SELECT secret FROM serverkey",
             "SELECT token_hash FROM usersession", "SELECT cookie_hash FROM usersession",
-            "SELECT gate_hash FROM usersession", "SELECT secret_hash FROM usergrant", "SELECT id_hash FROM retired",
+            "SELECT secret_hash FROM gatepass", "SELECT secret_hash FROM usergrant", "SELECT id_hash FROM retired",
             "SELECT challenge FROM userchallenge", "SELECT challenge FROM userauthchallenge", "DELETE FROM event",
             "UPDATE admin_accounts SET disabled = TRUE", "INSERT INTO usergroup VALUES ('a', 'b')",
         ]

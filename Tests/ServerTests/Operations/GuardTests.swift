@@ -215,14 +215,14 @@ import WireFormats
         let codes = try app.succeed("createRecoveryCodes")["codes"]?.array?.compactMap(\.string) ?? []
         let link = try #require(try app.succeed("createLink")["url"]?.string?.split(separator: "=").last)
         let answer = try app.call("update&credo=private-words")
-        let sessionSecrets = [app.token, app.http.cookies["latchkey_session"], app.http.cookies["latchkey_gate"]]
+        let sessionSecrets = [app.token, app.http.cookies["latchkey_session"]]
             .compactMap(\.self)
         let secrets = sessionSecrets + [String(link)] + codes + codes.map { $0.replacing("-", with: "") }
-        try #require(secrets.count == 24)
+        try #require(secrets.count == 23)
 
         let stored = try stack.sql(
             """
-            SELECT HEX(token_hash), HEX(cookie_hash), HEX(gate_hash) FROM usersession;
+            SELECT HEX(token_hash), HEX(cookie_hash) FROM usersession;
             SELECT HEX(secret_hash) FROM usergrant; SELECT * FROM event
             """
         ).joined().joined(separator: " ")

@@ -16,7 +16,7 @@ package enum AppOperations {
         let clientId: String
     }
 
-    static let endpoints: [Endpoint] = [
+    package static let endpoints: [Endpoint] = [
         .operation("readApp", access: .anyone, writes: false, read),
         .operation("listApps", access: .session, writes: false, list),
     ]

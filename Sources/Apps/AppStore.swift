@@ -1,21 +1,27 @@
 import MariaDB
 import OAuth
+import Settings
 import WireFormats
 
 /// The `app` table.
 package struct AppStore {
-    private static let columns: SQL = "id, name, group_names, redirect_uris, logout_uris, url, secret_hash, created_at"
+    private static let columns: SQL =
+        "id, name, group_names, gate_origin, redirect_uris, logout_uris, url, secret_hash, created_at"
 
     let database: Database
 
     private static func app(_ row: inout Row) throws -> App {
         let id: String = try row.next()
-        let settings = AppSettings(
-            name: try row.next(), groups: try row.next(String.self).split(separator: ",").map(String.init),
-            redirectURIs: try uris(row.next()), logoutURIs: try uris(row.next()),
-            url: try row.next(String?.self).map(RedirectURI.init))
+        var settings = AppSettings(name: try row.next(), groups: groups(in: try row.next()))
+        settings.gate = try row.next(String?.self).map(WebOrigin.init)
+        settings.redirectURIs = try uris(row.next())
+        settings.logoutURIs = try uris(row.next())
+        settings.url = try row.next(String?.self).map(RedirectURI.init)
         return App(id: id, settings: settings, secretHash: try row.next(), createdAt: try row.next())
     }
+
+    /// Reads the column `group_names`.
+    package static func groups(in text: String) -> [String] { text.split(separator: ",").map(String.init) }
 
     private static func uris(_ text: String) throws -> [RedirectURI] {
         try text.split(separator: " ").map { try RedirectURI(String($0)) }
@@ -24,16 +30,21 @@ package struct AppStore {
     private static func assignments(_ settings: AppSettings) -> SQL {
         """
         name = \(settings.name), group_names = \(settings.groups.joined(separator: ",")),
+        gate_origin = \(settings.gate?.description), gate_host = \(settings.gate?.host),
         redirect_uris = \(settings.redirectURIs.map(\.description).joined(separator: " ")),
         logout_uris = \(settings.logoutURIs.map(\.description).joined(separator: " ")),
         url = \(settings.url?.description)
         """
     }
 
-    func find(id: String) throws -> App? {
+    package func find(id: String) throws -> App? {
         // The column is ASCII, and MariaDB refuses to compare it with other text.
         guard id.utf8.count <= 32, id.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
         return try database.first("SELECT \(Self.columns) FROM app WHERE id = \(id)", Self.app)
+    }
+
+    package func find(gatedHost host: String) throws -> App? {
+        try database.first("SELECT \(Self.columns) FROM app WHERE gate_host = \(host)", Self.app)
     }
 
     /// Case does not matter.
@@ -45,6 +56,11 @@ package struct AppStore {
     package func all(after name: String = "") throws -> [App] {
         try database.rows("SELECT \(Self.columns) FROM app WHERE name > \(name) ORDER BY name", Self.app)
     }
+
+    /// A condition that holds while any app is gated.
+    package static let anyIsGated: SQL = "EXISTS (SELECT 1 FROM app WHERE gate_host IS NOT NULL)"
+
+    package func hasGatedApp() throws -> Bool { try database.value("SELECT \(Self.anyIsGated)") == true }
 
     func count() throws -> Int {
         try database.value("SELECT COUNT(*) FROM app") ?? 0

@@ -4,12 +4,14 @@ import Cryptography
 import FoundationEssentials
 import MariaDB
 import OAuth
+import Settings
 import WireFormats
 
 /// Why an app could not be added or changed.
 package enum AppRegistryError: Error, CustomStringConvertible {
     case notFound(String)
     case nameTaken(String)
+    case hostTaken(String)
     case tooMany
     case hasNoSecret
 
@@ -18,6 +20,7 @@ package enum AppRegistryError: Error, CustomStringConvertible {
         switch self {
         case .notFound: "unknown_app"
         case .nameTaken: "app_name_taken"
+        case .hostTaken: "app_host_taken"
         case .tooMany: "too_many_apps"
         case .hasNoSecret: "public_app"
         }
@@ -27,8 +30,10 @@ package enum AppRegistryError: Error, CustomStringConvertible {
         switch self {
         case .notFound(let text): "No app has the name or client id \"\(text)\"."
         case .nameTaken(let name): "An app is already called \"\(name)\"."
-        case .tooMany: "There can be \(ProviderLimits.apps) apps. Remove one first."
-        case .hasNoSecret: "A public app has no secret. To give it one, remove it and add it again."
+        case .hostTaken(let host):
+            "Another app has the host \(host). Everything on a host is one app, whatever its port."
+        case .tooMany: "There can be \(AppLimits.apps) apps. Remove one first."
+        case .hasNoSecret: "Only an OpenID app that is not public has a secret."
         }
     }
 }
@@ -57,24 +62,27 @@ package struct AppRegistry: Service {
 
     /// The secret is returned this once. Only its hash is kept.
     package func add(_ settings: AppSettings, isPublic: Bool) throws -> (app: App, secret: String?) {
-        try settings.validate(isPublic: isPublic)
+        try settings.validate(isPublic: isPublic, under: policy)
         let secret = isPublic ? nil : OpaqueToken(.appSecret)
         let app = App(
             id: Hex.encode(SecureRandom.bytes(16)), settings: settings, secretHash: secret?.hash, createdAt: now)
         try database.transaction {
-            guard try database.apps.count() < ProviderLimits.apps else { throw AppRegistryError.tooMany }
-            try claiming(settings.name) { try database.apps.insert(app) }
+            guard try database.apps.count() < AppLimits.apps else { throw AppRegistryError.tooMany }
+            try claiming(settings) { try database.apps.insert(app) }
             try work.audit.record(.addApp, about: nil, detail: summary(of: settings))
         }
-        return (app, secret?.text)
+        return (app, settings.isOpenID ? secret?.text : nil)
     }
 
     package func update(_ reference: String, _ change: (inout AppSettings) throws -> Void) throws -> App {
         try withLocked(reference) { app in
             var settings = app.settings
             try change(&settings)
-            try settings.validate(isPublic: app.isPublic)
-            try claiming(settings.name) { try database.apps.update(app.id, to: settings) }
+            try settings.validate(isPublic: app.isPublic, under: policy)
+            guard settings.isOpenID || !app.settings.isOpenID else {
+                throw InvalidValue("An OpenID app keeps a redirect URI. To end its tokens, remove it and add it again.")
+            }
+            try claiming(settings) { try database.apps.update(app.id, to: settings) }
             try work.audit.record(.updateApp, about: nil, detail: summary(of: settings))
             return try find(app.id)
         }
@@ -83,7 +91,7 @@ package struct AppRegistry: Service {
     /// The old secret stops working at once. Tokens are of no use at the token endpoint without the new one.
     package func replaceSecret(of reference: String) throws -> (app: App, secret: String?) {
         try withLocked(reference) { app in
-            guard !app.isPublic else { throw AppRegistryError.hasNoSecret }
+            guard app.settings.isOpenID, !app.isPublic else { throw AppRegistryError.hasNoSecret }
             let secret = OpaqueToken(.appSecret)
             try database.apps.setSecret(of: app.id, hash: secret.hash)
             try work.audit.record(.replaceAppSecret, about: nil, detail: app.name)
@@ -107,16 +115,21 @@ package struct AppRegistry: Service {
         }
     }
 
-    private func claiming(_ name: String, _ write: () throws -> Void) throws {
+    private func claiming(_ settings: AppSettings, _ write: () throws -> Void) throws {
         do {
             try write()
         } catch let error as DatabaseError where error.kind == .duplicate(key: "name") {
-            throw AppRegistryError.nameTaken(name)
+            throw AppRegistryError.nameTaken(settings.name)
+        } catch let error as DatabaseError where error.kind == .duplicate(key: "gate_host") {
+            throw AppRegistryError.hostTaken(settings.gate?.host ?? "")
         }
     }
 
     private func summary(of settings: AppSettings) -> String {
-        "\(settings.name): groups \(settings.groups.joined(separator: ",")); "
-            + "redirects to \(settings.redirectURIs.map(\.description).joined(separator: " "))"
+        let facts: [String?] = [
+            "groups \(settings.groups.joined(separator: ","))", settings.gate.map { "gates \($0)" },
+            settings.isOpenID ? "redirects to \(settings.redirectURIs.map(\.description).joined(separator: " "))" : nil,
+        ]
+        return "\(settings.name): " + facts.compactMap(\.self).joined(separator: "; ")
     }
 }

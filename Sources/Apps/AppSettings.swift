@@ -1,0 +1,59 @@
+import Accounts
+import OAuth
+import Settings
+import WireFormats
+
+/// What an operator says about an app. It is gated, or speaks OpenID Connect, or both.
+package struct AppSettings: Sendable {
+    private static let answerNames: [String] = ["code", "state", "iss", "error", "error_description"]
+
+    package var name: String
+    /// Whose members may sign in. `*` is every account that is not managed.
+    package var groups: [String]
+    /// The host that the gate closes for this app.
+    package var gate: WebOrigin?
+    package var redirectURIs: [RedirectURI] = []
+    package var logoutURIs: [RedirectURI] = []
+    /// Where the account page links to.
+    package var url: RedirectURI?
+
+    package init(name: String, groups: [String]) {
+        self.name = name
+        self.groups = groups
+    }
+
+    package var isOpenID: Bool { !redirectURIs.isEmpty }
+
+    func validate(isPublic: Bool, under policy: Policy) throws(InvalidValue) {
+        guard (1...AppLimits.nameLength).contains(name.unicodeScalars.count), name == name.trimmed.printable else {
+            throw InvalidValue("An app's name has 1 to \(AppLimits.nameLength) characters, and no control characters.")
+        }
+        guard (1...AppLimits.groups).contains(groups.count) else {
+            throw InvalidValue("An app has 1 to \(AppLimits.groups) groups.")
+        }
+        for group in groups where group != "*" { _ = try GroupName(group) }
+        guard gate != nil || isOpenID else { throw InvalidValue("An app needs a gated host or a redirect URI.") }
+        if let gate, policy.isSigningHost(gate.host) {
+            throw InvalidValue(
+                "Pages on \(gate.host) may use people's passkeys, so it cannot be a gated host. Give the app a host "
+                    + "of its own, or take this one out of \(Key.origins.name).")
+        }
+        try validateOpenID(isPublic: isPublic)
+    }
+
+    private func validateOpenID(isPublic: Bool) throws(InvalidValue) {
+        guard isOpenID || (!isPublic && logoutURIs.isEmpty) else {
+            throw InvalidValue("Only an app with a redirect URI can be public, or have logout URIs.")
+        }
+        guard redirectURIs.count <= AppLimits.uris, logoutURIs.count <= AppLimits.uris else {
+            throw InvalidValue("An app has up to \(AppLimits.uris) redirect URIs, and as many logout URIs.")
+        }
+        // RFC 8252 §8.5: a secret that ships inside a native app is no secret, and any app can claim a scheme.
+        guard isPublic || redirectURIs.allSatisfy({ $0.origin != nil }) else {
+            throw InvalidValue("A native app's scheme needs an app that was added with --public.")
+        }
+        if let name = (redirectURIs + logoutURIs).flatMap(\.queryNames).first(where: Self.answerNames.contains) {
+            throw InvalidValue("An address cannot have \(name) in its query, because the answer adds that parameter.")
+        }
+    }
+}
