@@ -2,7 +2,7 @@
 <ruleset name="Latchkey">
   <file>Sources/Clients/PHP</file>
   <file>docs/examples</file>
-  <file>scripts/check-php-types.php</file>
+  <file>scripts/lib/check-php-types.php</file>
   <arg name="extensions" value="php"/>
   <rule ref="PSR12">
     <!-- The client is one file, so that a site needs no autoloader. -->

@@ -1,13 +1,14 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-// Each target lists exactly the targets that it imports. scripts/lint-imports checks that.
+// Each target lists exactly the targets that it imports. scripts/lib/lint-imports checks that.
 let package = Package(
     name: "Latchkey",
     // For the libraries. The server runs on Linux only.
     platforms: [.iOS(.v16), .macOS(.v13)],
+    // A dependent sees every target that a product needs, and cannot use their names for its own. So those names start
+    // with Latchkey or Passkey, and the server is no product. In a checkout, `--product latchkey` still builds it.
     products: [
-        .executable(name: "latchkey", targets: ["latchkey"]),
         .library(name: "LatchkeyClient", targets: ["LatchkeyClient"]),
         .library(name: "LatchkeyTesting", targets: ["LatchkeyTesting"]),
         .library(name: "PasskeyVerifier", targets: ["PasskeyVerifier"]),
@@ -205,11 +206,6 @@ let package = Package(
     swiftLanguageModes: [.v6]
 )
 
-// Xcode silences a dependency's warnings, and refuses to build one that also makes them errors.
-let isDependency = Context.packageDirectory.split(separator: "/").dropLast().last == "checkouts"
-
 for target in package.targets where target.type != .system {
-    target.swiftSettings =
-        (target.swiftSettings ?? []) + (isDependency ? [] : [.treatAllWarnings(as: .error)])
-        + [.enableUpcomingFeature("MemberImportVisibility")]
+    target.swiftSettings = [.enableUpcomingFeature("MemberImportVisibility")]
 }

@@ -1,5 +1,5 @@
 // Compiles sql/ and nginx/ into the program. The compiler tracks each file, so editing one rebuilds this.
-// scripts/list-embedded-files writes the list.
+// scripts/lib/list-embedded-files writes the list.
 #include "embedded_files.h"
 
 #pragma clang diagnostic ignored "-Wc23-extensions"

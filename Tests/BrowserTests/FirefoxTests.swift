@@ -7,7 +7,7 @@ import WireFormats
 
 private let geckodriver: String? = ProcessInfo.processInfo.environment["GECKODRIVER"]
 
-@Suite(.enabled(if: geckodriver != nil, "scripts/test-firefox runs this.")) struct FirefoxTests {
+@Suite(.enabled(if: geckodriver != nil, "scripts/test firefox runs this.")) struct FirefoxTests {
     @Test func signsUpSignsInAndReturnsToAGatedPage() throws {
         let site = try Stack([.basePath: "/auth/"], locations: Stack.privateFolder)
         try site.folder.write("www/private/index.html", "<!doctype html><h1>Behind the gate</h1>")

@@ -2,7 +2,7 @@ import Faults
 import Harness
 import Testing
 
-/// The short version of scripts/faults, and proof that each of its checks can fail.
+/// The short version of scripts/lib/faults, and proof that each of its checks can fail.
 struct DrillTests {
     @Test func oneFaultOfEachKindLosesNothing() throws {
         let drill = try Drill()

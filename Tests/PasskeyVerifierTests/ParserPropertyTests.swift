@@ -2,7 +2,7 @@ import Fuzzing
 import Testing
 import WireFormats
 
-/// A short, seeded run over the properties that `scripts/fuzz` explores at length.
+/// A short, seeded run over the properties that `scripts/lib/fuzz` explores at length.
 struct ParserPropertyTests {
     /// SplitMix64.
     private struct Generator: RandomNumberGenerator {

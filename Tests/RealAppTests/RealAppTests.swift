@@ -5,8 +5,8 @@ import Posix
 import Testing
 import WireFormats
 
-/// Unmodified apps, set up as docs/app-recipes.md says. `scripts/test-apps` installs them and runs this.
-@Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["GITEA"] != nil, "Run scripts/test-apps."))
+/// Unmodified apps, set up as docs/app-recipes.md says. `scripts/test apps` installs them and runs this.
+@Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["GITEA"] != nil, "Run scripts/test apps."))
 struct RealAppTests {
     @Test func gitea() throws {
         let site = try AppSite(recipe: "Gitea")

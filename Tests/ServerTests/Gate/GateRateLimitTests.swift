@@ -60,7 +60,7 @@ struct GateRateLimitTests {
         try expectAllGetIn(60, over: 0)
     }
 
-    @Test(.enabled(if: isLongRun, "scripts/test-gate runs this")) func letsFiveHundredPeopleInWithinAMinute() throws {
+    @Test(.enabled(if: isLongRun, "scripts/test gate runs this")) func letsFiveHundredPeopleInWithinAMinute() throws {
         try expectAllGetIn(500, over: 45)
     }
 

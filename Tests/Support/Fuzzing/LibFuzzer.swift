@@ -1,7 +1,7 @@
 import Glibc
 import Posix
 
-// The entry points that `scripts/fuzz` links to libFuzzer. An input's first byte chooses the parser.
+// The entry points that `scripts/lib/fuzz` links to libFuzzer. An input's first byte chooses the parser.
 
 /// Writes the samples into the folder that `FUZZ_CORPUS` names.
 @_cdecl("LLVMFuzzerInitialize")

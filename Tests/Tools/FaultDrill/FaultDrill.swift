@@ -1,11 +1,11 @@
 import Faults
 import Foundation
 
-/// What scripts/faults and scripts/scale run.
+/// What scripts/lib/faults and scripts/test scale run.
 @main
 enum FaultDrill {
     private static let usage: String = """
-        usage: scripts/faults [--faults N] [--lose-commits]
+        usage: scripts/lib/faults [--faults N] [--lose-commits]
 
         Runs sign-ups, sign-ins, replays and revocations against a private nginx, pool and MariaDB while it breaks
         them. Then it blocks writes in three ways while other people pass the gate. Exits 1 if one of those was turned
@@ -40,7 +40,7 @@ enum FaultDrill {
     private static func checkScale(_ arguments: [String]) {
         guard let program = arguments.first, arguments.count <= 2,
             let accounts = Int(arguments.dropFirst().first ?? "300000"), (3000...10_000_000).contains(accounts)
-        else { quit("usage: scripts/scale [ACCOUNTS]    From 3000 to 10000000; 300000 by default", status: 2) }
+        else { quit("usage: scripts/test scale [ACCOUNTS]    From 3000 to 10000000; 300000 by default", status: 2) }
         do {
             guard try ScaleCheck(accounts: accounts, releasedProgram: program).run() else { quit("FAILED", status: 1) }
         } catch {
