@@ -18,189 +18,189 @@ let package = Package(
         .systemLibrary(name: "CFastCGI", providers: [.apt(["libfcgi-dev"])]),
         .systemLibrary(name: "CMariaDB", providers: [.apt(["libmariadb-dev"])]),
         .systemLibrary(
-            name: "COpenSSL", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
+            name: "LatchkeyOpenSSL", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
 
-        .target(name: "WireFormats"),
+        .target(name: "LatchkeyWire"),
         .target(name: "LatchkeyProtocol"),
         .target(name: "Posix"),
         .target(name: "CEmbeddedFiles"),
         .target(name: "EmbeddedFiles", dependencies: ["CEmbeddedFiles"]),
-        .target(name: "Cryptography", dependencies: ["COpenSSL"]),
-        .target(name: "PasskeyVerifier", dependencies: ["Cryptography", "WireFormats"]),
-        .target(name: "OAuth", dependencies: ["Cryptography", "WireFormats"]),
-        .target(name: "Inspection", dependencies: ["Cryptography", "PasskeyVerifier", "WireFormats"]),
+        .target(name: "LatchkeyCrypto", dependencies: ["LatchkeyOpenSSL"]),
+        .target(name: "PasskeyVerifier", dependencies: ["LatchkeyCrypto", "LatchkeyWire"]),
+        .target(name: "OAuth", dependencies: ["LatchkeyCrypto", "LatchkeyWire"]),
+        .target(name: "Inspection", dependencies: ["LatchkeyCrypto", "LatchkeyWire", "PasskeyVerifier"]),
 
         .target(name: "LatchkeyClient", dependencies: ["LatchkeyProtocol"]),
         .target(name: "LatchkeyTesting", dependencies: ["LatchkeyClient"]),
 
-        .target(name: "Addresses", dependencies: ["Posix", "WireFormats"]),
-        .target(name: "HTTP", dependencies: ["WireFormats"]),
-        .target(name: "Observability", dependencies: ["Posix", "WireFormats"]),
-        .target(name: "MariaDB", dependencies: ["Addresses", "CMariaDB", "Posix", "WireFormats"]),
-        .target(name: "FastCGI", dependencies: ["Addresses", "CFastCGI", "HTTP", "Posix", "WireFormats"]),
+        .target(name: "Addresses", dependencies: ["LatchkeyWire", "Posix"]),
+        .target(name: "HTTP", dependencies: ["LatchkeyWire"]),
+        .target(name: "Observability", dependencies: ["LatchkeyWire", "Posix"]),
+        .target(name: "MariaDB", dependencies: ["Addresses", "CMariaDB", "LatchkeyWire", "Posix"]),
+        .target(name: "FastCGI", dependencies: ["Addresses", "CFastCGI", "HTTP", "LatchkeyWire", "Posix"]),
         .target(
             name: "Accounts",
             dependencies: [
-                "Cryptography", "LatchkeyProtocol", "MariaDB", "OAuth", "PasskeyVerifier", "Posix", "WireFormats",
+                "LatchkeyCrypto", "LatchkeyProtocol", "LatchkeyWire", "MariaDB", "OAuth", "PasskeyVerifier", "Posix",
             ]),
         .target(
             name: "Transfer",
-            dependencies: ["Accounts", "Cryptography", "MariaDB", "PasskeyVerifier", "Posix", "WireFormats"]),
+            dependencies: ["Accounts", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "PasskeyVerifier", "Posix"]),
         .target(
             name: "Schema",
-            dependencies: ["Accounts", "EmbeddedFiles", "MariaDB", "PasskeyVerifier", "Transfer", "WireFormats"]),
-        .target(name: "Administration", dependencies: ["Accounts", "MariaDB", "PasskeyVerifier", "WireFormats"]),
+            dependencies: ["Accounts", "EmbeddedFiles", "LatchkeyWire", "MariaDB", "PasskeyVerifier", "Transfer"]),
+        .target(name: "Administration", dependencies: ["Accounts", "LatchkeyWire", "MariaDB", "PasskeyVerifier"]),
         .target(
             name: "Endpoints",
             dependencies: [
-                "Accounts", "Cryptography", "HTTP", "LatchkeyProtocol", "MariaDB", "Observability", "PasskeyVerifier",
-                "Settings", "WireFormats",
+                "Accounts", "HTTP", "LatchkeyCrypto", "LatchkeyProtocol", "LatchkeyWire", "MariaDB", "Observability",
+                "PasskeyVerifier", "Settings",
             ]),
         .target(
             name: "Pages",
-            dependencies: ["Cryptography", "EmbeddedFiles", "Endpoints", "HTTP", "Posix", "Settings", "WireFormats"]),
+            dependencies: ["EmbeddedFiles", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "Posix", "Settings"]),
         .target(
             name: "Dialects",
             dependencies: [
-                "Accounts", "Endpoints", "HTTP", "LatchkeyProtocol", "Pages", "PasskeyVerifier", "Settings",
-                "WireFormats",
+                "Accounts", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire", "Pages", "PasskeyVerifier",
+                "Settings",
             ]),
         .target(
             name: "API",
             dependencies: [
-                "Accounts", "Administration", "Endpoints", "HTTP", "LatchkeyProtocol", "MariaDB", "Observability",
-                "PasskeyVerifier", "Settings", "WireFormats",
+                "Accounts", "Administration", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire", "MariaDB",
+                "Observability", "PasskeyVerifier", "Settings",
             ]),
 
-        .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "Settings", "WireFormats"]),
-        .target(name: "Settings", dependencies: ["Addresses", "Posix", "WireFormats"]),
+        .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "LatchkeyWire", "Settings"]),
+        .target(name: "Settings", dependencies: ["Addresses", "LatchkeyWire", "Posix"]),
         .target(
             name: "Apps",
             dependencies: [
-                "Accounts", "Administration", "Cryptography", "Endpoints", "HTTP", "MariaDB", "OAuth",
-                "PasskeyVerifier", "Settings", "WireFormats",
+                "Accounts", "Administration", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth",
+                "PasskeyVerifier", "Settings",
             ]),
         .target(
             name: "OpenIDConnect",
             dependencies: [
-                "Accounts", "Apps", "Cryptography", "Endpoints", "HTTP", "MariaDB", "OAuth", "Pages", "Posix",
-                "Settings", "WireFormats",
+                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth", "Pages",
+                "Posix", "Settings",
             ]),
         .target(
             name: "LatchkeyServer",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Apps", "Dialects", "Endpoints", "FastCGI", "MariaDB",
-                "Observability", "OpenAPI", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
-                "WireFormats",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Dialects", "Endpoints", "FastCGI",
+                "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages", "PasskeyVerifier",
+                "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "Doctor",
             dependencies: [
-                "Accounts", "Addresses", "Apps", "LatchkeyServer", "MariaDB", "NginxSite", "OpenIDConnect", "Pages",
-                "PasskeyVerifier", "Posix", "Schema", "Settings", "WireFormats",
+                "Accounts", "Addresses", "Apps", "LatchkeyServer", "LatchkeyWire", "MariaDB", "NginxSite",
+                "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "NginxSite",
             dependencies: [
-                "Addresses", "Cryptography", "Dialects", "EmbeddedFiles", "Endpoints", "FastCGI", "LatchkeyServer",
-                "Pages", "Posix", "Settings", "WireFormats",
+                "Addresses", "Dialects", "EmbeddedFiles", "Endpoints", "FastCGI", "LatchkeyCrypto", "LatchkeyServer",
+                "LatchkeyWire", "Pages", "Posix", "Settings",
             ]),
-        .target(name: "LocalServers", dependencies: ["Addresses", "NginxSite", "Posix", "Settings", "WireFormats"]),
+        .target(name: "LocalServers", dependencies: ["Addresses", "LatchkeyWire", "NginxSite", "Posix", "Settings"]),
         .executableTarget(
             name: "latchkey",
             dependencies: [
                 "API", "Accounts", "Addresses", "Administration", "Apps", "Doctor", "EmbeddedFiles", "Endpoints",
-                "Inspection", "LatchkeyServer", "LocalServers", "MariaDB", "NginxSite", "OAuth", "OpenIDConnect",
-                "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer", "WireFormats",
+                "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB", "NginxSite", "OAuth",
+                "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
             ]),
 
         .target(
             name: "SoftwareAuthenticator",
-            dependencies: ["COpenSSL", "Cryptography", "PasskeyVerifier", "WireFormats"],
+            dependencies: ["LatchkeyCrypto", "LatchkeyOpenSSL", "LatchkeyWire", "PasskeyVerifier"],
             path: "Tests/Support/SoftwareAuthenticator"),
         .target(
             name: "Fuzzing",
             dependencies: [
-                "Cryptography", "OAuth", "PasskeyVerifier", "Posix", "SoftwareAuthenticator", "WireFormats",
-            ],
-            path: "Tests/Support/Fuzzing"),
+                "LatchkeyCrypto", "LatchkeyWire", "OAuth", "PasskeyVerifier", "Posix", "SoftwareAuthenticator",
+            ], path: "Tests/Support/Fuzzing"),
         .target(
             name: "Harness",
             dependencies: [
-                "Addresses", "Cryptography", "LocalServers", "NginxSite", "Posix", "Settings", "SoftwareAuthenticator",
-                "WireFormats",
-            ],
-            path: "Tests/Support/Harness"),
-        .target(name: "Browser", dependencies: ["Harness", "Posix", "WireFormats"], path: "Tests/Support/Browser"),
+                "Addresses", "LatchkeyCrypto", "LatchkeyWire", "LocalServers", "NginxSite", "Posix", "Settings",
+                "SoftwareAuthenticator",
+            ], path: "Tests/Support/Harness"),
+        .target(name: "Browser", dependencies: ["Harness", "LatchkeyWire", "Posix"], path: "Tests/Support/Browser"),
         .target(
             name: "InProcess",
             dependencies: [
-                "Accounts", "Endpoints", "HTTP", "Harness", "LatchkeyServer", "MariaDB", "Observability", "Pages",
-                "Posix", "Schema", "Settings", "SoftwareAuthenticator", "WireFormats",
+                "Accounts", "Endpoints", "HTTP", "Harness", "LatchkeyServer", "LatchkeyWire", "MariaDB",
+                "Observability", "Pages", "Posix", "Schema", "Settings", "SoftwareAuthenticator",
             ], path: "Tests/Support/InProcess"),
         .testTarget(
             name: "AccountsTests",
             dependencies: [
-                "Accounts", "Administration", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer", "MariaDB",
-                "Pages", "PasskeyVerifier", "Settings", "SoftwareAuthenticator", "WireFormats",
+                "Accounts", "Administration", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer",
+                "LatchkeyWire", "MariaDB", "Pages", "PasskeyVerifier", "Settings", "SoftwareAuthenticator",
             ]),
         .testTarget(
-            name: "BrowserTests", dependencies: ["Browser", "Harness", "NginxSite", "Posix", "Settings", "WireFormats"]),
+            name: "BrowserTests",
+            dependencies: ["Browser", "Harness", "LatchkeyWire", "NginxSite", "Posix", "Settings"]),
         .executableTarget(
             name: "Benchmark",
             dependencies: [
-                "COpenSSL", "Cryptography", "Harness", "PasskeyVerifier", "Posix", "Settings", "SoftwareAuthenticator",
-                "WireFormats",
+                "Harness", "LatchkeyCrypto", "LatchkeyOpenSSL", "LatchkeyWire", "PasskeyVerifier", "Posix", "Settings",
+                "SoftwareAuthenticator",
             ], path: "Tests/Tools/Benchmark"),
         .testTarget(
             name: "ServerTests",
             dependencies: [
-                "Addresses", "Browser", "Cryptography", "EmbeddedFiles", "Endpoints", "Harness", "LatchkeyServer",
-                "NginxSite", "OpenAPI", "Pages", "PasskeyVerifier", "Posix", "Settings", "SoftwareAuthenticator",
-                "WireFormats",
+                "Addresses", "Browser", "EmbeddedFiles", "Endpoints", "Harness", "LatchkeyCrypto", "LatchkeyServer",
+                "LatchkeyWire", "NginxSite", "OpenAPI", "Pages", "PasskeyVerifier", "Posix", "Settings",
+                "SoftwareAuthenticator",
             ]),
         .target(
             name: "Faults",
             dependencies: [
-                "Addresses", "FastCGI", "Harness", "LocalServers", "MariaDB", "Posix", "Settings",
-                "SoftwareAuthenticator", "WireFormats",
+                "Addresses", "FastCGI", "Harness", "LatchkeyWire", "LocalServers", "MariaDB", "Posix", "Settings",
+                "SoftwareAuthenticator",
             ], path: "Tests/Support/Faults"),
         .executableTarget(
             name: "FaultDrill",
             dependencies: [
-                "Addresses", "Faults", "Harness", "Posix", "Settings", "SoftwareAuthenticator", "WireFormats",
-            ],
-            path: "Tests/Tools/FaultDrill"),
+                "Addresses", "Faults", "Harness", "LatchkeyWire", "Posix", "Settings", "SoftwareAuthenticator",
+            ], path: "Tests/Tools/FaultDrill"),
         .testTarget(
             name: "FastCGITests", dependencies: ["Addresses", "FastCGI", "Faults", "HTTP", "Harness", "Posix"]),
         .testTarget(name: "MariaDBTests", dependencies: ["Addresses", "Faults", "Harness", "MariaDB", "Posix"]),
         .testTarget(
             name: "FaultTests",
             dependencies: [
-                "Accounts", "Addresses", "FastCGI", "Faults", "HTTP", "Harness", "LatchkeyServer", "MariaDB",
-                "PasskeyVerifier", "Posix", "Schema", "Settings", "SoftwareAuthenticator", "WireFormats",
+                "Accounts", "Addresses", "FastCGI", "Faults", "HTTP", "Harness", "LatchkeyServer", "LatchkeyWire",
+                "MariaDB", "PasskeyVerifier", "Posix", "Schema", "Settings", "SoftwareAuthenticator",
             ]),
         .target(name: "ExampleApp", dependencies: ["LatchkeyClient"], path: "docs/examples/swiftui/Model"),
         .testTarget(
             name: "ClientTests",
             dependencies: [
-                "ExampleApp", "Harness", "LatchkeyClient", "LatchkeyTesting", "Posix", "Settings", "WireFormats",
+                "ExampleApp", "Harness", "LatchkeyClient", "LatchkeyTesting", "LatchkeyWire", "Posix", "Settings",
             ]),
         .testTarget(
             name: "OpenIDTests",
             dependencies: [
-                "Accounts", "Cryptography", "Harness", "OAuth", "OpenIDConnect", "Posix", "Settings",
-                "SoftwareAuthenticator", "WireFormats",
+                "Accounts", "Harness", "LatchkeyCrypto", "LatchkeyWire", "OAuth", "OpenIDConnect", "Posix", "Settings",
+                "SoftwareAuthenticator",
             ]),
-        .testTarget(name: "RealAppTests", dependencies: ["Browser", "Harness", "Posix", "Settings", "WireFormats"]),
-        .testTarget(name: "WireFormatsTests", dependencies: ["WireFormats"]),
+        .testTarget(name: "RealAppTests", dependencies: ["Browser", "Harness", "LatchkeyWire", "Posix", "Settings"]),
+        .testTarget(name: "WireFormatsTests", dependencies: ["LatchkeyWire"]),
         .testTarget(
             name: "CryptographyTests",
-            dependencies: ["COpenSSL", "Cryptography", "PasskeyVerifier", "SoftwareAuthenticator", "WireFormats"]),
+            dependencies: [
+                "LatchkeyCrypto", "LatchkeyOpenSSL", "LatchkeyWire", "PasskeyVerifier", "SoftwareAuthenticator",
+            ]),
         .testTarget(
             name: "PasskeyVerifierTests",
             dependencies: [
-                "Cryptography", "Fuzzing", "Inspection", "PasskeyVerifier", "SoftwareAuthenticator", "WireFormats",
+                "Fuzzing", "Inspection", "LatchkeyCrypto", "LatchkeyWire", "PasskeyVerifier", "SoftwareAuthenticator",
             ]),
     ],
     swiftLanguageModes: [.v6]

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Who is asking, as far as a request shows.
 package struct Caller: Sendable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// `mariadb://user[:password]@host[:port][,host…]/name[?socket=PATH][&tls=verify][&tls_ca=FILE]`.
 ///

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// Where the pool takes connections from nginx.
 package enum ListenAddress: Sendable, Equatable, CustomStringConvertible {

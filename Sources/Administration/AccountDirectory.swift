@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Finds and lists accounts and groups.
 package struct AccountDirectory: AdministrativeService {

@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Finds the ids of a page of accounts without sorting the table.
 ///

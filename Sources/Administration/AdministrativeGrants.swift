@@ -1,7 +1,7 @@
 import Accounts
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Makes, lists and withdraws invitations, and makes links for other people's accounts.
 package struct AdministrativeGrants: AdministrativeService {

@@ -1,5 +1,5 @@
 import Accounts
-import WireFormats
+import LatchkeyWire
 
 // What both the operations and the commands' `--json` print.
 

@@ -1,5 +1,5 @@
 import Accounts
-import WireFormats
+import LatchkeyWire
 
 /// Which part of a list is wanted.
 package struct Paging: Sendable {

@@ -1,8 +1,8 @@
 import Accounts
 import FoundationEssentials
+import LatchkeyWire
 import OAuth
 import Settings
-import WireFormats
 
 /// Anything that Latchkey signs people in to.
 package struct App: Sendable {

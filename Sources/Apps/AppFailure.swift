@@ -1,7 +1,7 @@
 import Accounts
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// A refused request, as `latchkey apps show` lists it.
 package struct AppFailure: Sendable, JSONConvertible {

@@ -2,8 +2,8 @@ import Accounts
 import Administration
 import Endpoints
 import HTTP
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// The operations by which Latchkey's own pages learn about apps.
 package enum AppOperations {

@@ -1,11 +1,11 @@
 import Accounts
 import Administration
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import OAuth
 import Settings
-import WireFormats
 
 /// Why an app could not be added or changed.
 package enum AppRegistryError: Error, CustomStringConvertible {

@@ -1,7 +1,7 @@
 import Accounts
+import LatchkeyWire
 import OAuth
 import Settings
-import WireFormats
 
 /// What an operator says about an app. It is gated, or speaks OpenID Connect, or both.
 package struct AppSettings: Sendable {

@@ -1,7 +1,7 @@
+import LatchkeyWire
 import MariaDB
 import OAuth
 import Settings
-import WireFormats
 
 /// The `app` table.
 package struct AppStore {

@@ -1,4 +1,4 @@
-// Written by scripts/list-embedded-files.
+// Written by scripts/lib/list-embedded-files.
 BEGIN("nginx/pages/account-actions.js")
 #embed "../../nginx/pages/account-actions.js" suffix(,)
 END

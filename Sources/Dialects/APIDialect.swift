@@ -1,7 +1,7 @@
 import Accounts
 import Endpoints
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// For the iOS and macOS app pushpabrol/NativePasskeyLogin and its copies.
 enum APIDialect {

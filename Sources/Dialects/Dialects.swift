@@ -1,8 +1,8 @@
 import Endpoints
 import HTTP
+import LatchkeyWire
 import Pages
 import Settings
-import WireFormats
 
 /// The routes that the clients of some tutorial servers call. docs/dialects.md describes them.
 package enum Dialects {

@@ -2,8 +2,8 @@ import Accounts
 import Endpoints
 import HTTP
 import LatchkeyProtocol
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// For the iOS app of an Express tutorial, which reads `status` in the body instead of the HTTP status.
 enum ExpressDialect {

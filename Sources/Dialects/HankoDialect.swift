@@ -1,10 +1,10 @@
 import Accounts
 import Endpoints
 import HTTP
+import LatchkeyWire
 import Pages
 import PasskeyVerifier
 import Settings
-import WireFormats
 
 /// For the web and iOS examples teamhanko/apple-wwdc21-*.
 enum HankoDialect {

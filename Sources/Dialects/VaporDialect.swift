@@ -1,8 +1,8 @@
 import Accounts
 import Endpoints
 import HTTP
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// For the iOS and Android apps of a Vapor tutorial. They keep no cookies, so their sessions are tokens.
 enum VaporDialect {

@@ -1,10 +1,10 @@
 import Accounts
 import Addresses
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import Schema
 import Settings
-import WireFormats
 
 /// One database host: whether it answers, its schema, its clock, and what it needs to keep a pool's promises.
 struct DatabaseCheck {

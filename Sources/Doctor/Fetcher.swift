@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Glibc
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// GETs a URL through curl, with no cookie, proxy or redirect, so that the server need link no HTTP client.
 struct Fetcher {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// One thing that the doctor looked at. Whatever is not well comes with its fix.
 package enum Finding {

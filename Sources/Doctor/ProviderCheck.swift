@@ -1,10 +1,10 @@
 import Accounts
 import Apps
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import OpenIDConnect
 import Settings
-import WireFormats
 
 /// The OpenID provider: its secret file and apps, and from outside, what an app reads to set itself up.
 struct ProviderCheck {

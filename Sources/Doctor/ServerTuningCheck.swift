@@ -1,8 +1,8 @@
 import Addresses
 import Glibc
+import LatchkeyWire
 import MariaDB
 import Settings
-import WireFormats
 
 /// The settings and state of one database server that no connection can set for itself.
 struct ServerTuningCheck {

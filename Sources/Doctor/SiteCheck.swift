@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The site from outside: its certificate, the way through nginx to the database, and the well-known files.
 struct SiteCheck {

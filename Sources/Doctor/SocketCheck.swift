@@ -1,8 +1,8 @@
 import Addresses
 import Glibc
+import LatchkeyWire
 import Posix
 import Settings
-import WireFormats
 
 /// Whoever can connect to the pool can claim any address and read the metrics, so nginx alone should be able to.
 struct SocketCheck {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// What one well-known file must say for the settings to work. It may say more.
 struct WellKnownFile {

@@ -1,8 +1,8 @@
 import Accounts
 import HTTP
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// Any failure, as a client is told of it.
 package struct APIError: Error {

@@ -1,6 +1,6 @@
 import Accounts
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// The named values of a request: its query, and its JSON or form body.
 package struct Arguments {

@@ -1,9 +1,9 @@
 import Accounts
-import Cryptography
 import HTTP
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
-import WireFormats
 
 /// The settings that shape cookies.
 final class CookieSettings: Sendable {

@@ -1,5 +1,5 @@
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// One thing that the server answers, with everything that the router and nginx need to know about it.
 package struct Endpoint: Sendable {

@@ -1,5 +1,5 @@
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// Finds the endpoint for a request. A request that has none gets one that answers with the reason.
 struct EndpointTable: Sendable {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// The second step of a ceremony. The same refusal is 400 when it ends a registration, and 401 when it ends a sign-in.
 package enum FinishingStep {

@@ -1,7 +1,7 @@
 import Accounts
 import HTTP
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// What a handler returns: the response, and how the client's cookies are to change.
 package struct Reply {

@@ -1,10 +1,10 @@
 import Accounts
-import Cryptography
 import HTTP
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import Observability
 import Settings
-import WireFormats
 
 /// Turns a request into its response: finds the endpoint, applies its policies, and runs its guard and handler.
 /// All workers share one.

@@ -1,7 +1,7 @@
 import CFastCGI
 import Glibc
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// Has libfcgi read requests from connections that are ready, one at a time.
 ///

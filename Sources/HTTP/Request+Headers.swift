@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension Request {
     /// Whether it came over the listener that nginx keeps for metrics and readiness. No client can set this parameter.

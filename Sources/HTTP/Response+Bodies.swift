@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension Response {
     package static func json(_ value: JSON, status: Int = 200) -> Response {

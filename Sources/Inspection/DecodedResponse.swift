@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 extension InspectionCase {
     /// Whatever can be decoded of the response, whether or not it verifies.

@@ -1,7 +1,7 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// What a failed check wanted, what it got, and the mistake that usually lies behind that.
 struct Diagnosis {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// The verdict on a case, and the checks that led to it.
 package struct Inspection {

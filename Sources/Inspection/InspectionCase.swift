@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A response, together with what the relying party expected of it.
 package struct InspectionCase: Sendable {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 extension Inspection {
     /// The decoded response, each check and the verdict, as lines that are safe to print on a terminal.

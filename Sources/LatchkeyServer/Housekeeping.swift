@@ -2,11 +2,11 @@ import Accounts
 import Dispatch
 import FastCGI
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import Observability
 import Settings
 import Synchronization
-import WireFormats
 
 /// The pool's background thread. It sweeps, and warns once a day of metadata that is going stale.
 final class Housekeeping: Sendable {

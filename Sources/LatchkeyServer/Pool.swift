@@ -4,12 +4,12 @@ import Endpoints
 import FastCGI
 import FoundationEssentials
 import Glibc
+import LatchkeyWire
 import MariaDB
 import Observability
 import Pages
 import Posix
 import Settings
-import WireFormats
 
 /// The running server: its workers and its sweeper.
 package final class Pool: Sendable {

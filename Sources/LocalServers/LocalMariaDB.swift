@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Glibc
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// A MariaDB of our own in a folder. It has no network port, and its socket admits the calling user and root.
 package struct LocalMariaDB: Sendable {

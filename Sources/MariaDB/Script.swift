@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The statements of an SQL file, for sending one at a time.
 package struct Script {

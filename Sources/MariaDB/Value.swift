@@ -1,5 +1,5 @@
 import FoundationEssentials
-import WireFormats
+import LatchkeyWire
 
 /// What travels to or from the server.
 package enum Value: Sendable, Equatable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Who an app says it is, by `client_secret_basic`, `client_secret_post` or, with no secret, `none`.
 package struct ClientCredentials: Sendable, Equatable {

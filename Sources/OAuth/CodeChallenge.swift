@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// A PKCE challenge (RFC 7636): the SHA-256 of a verifier that only the app which began the sign-in knows.
 package struct CodeChallenge: Sendable, Equatable {

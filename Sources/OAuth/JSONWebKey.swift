@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// The public half of an RSA signing key, as the key set publishes it (RFC 7517).
 package struct JSONWebKey: Sendable, JSONConvertible {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A refusal in OAuth's own terms. The app is told `code` and `description`; the operator's event has the rest too.
 package struct OAuthError: Error, Equatable, CustomStringConvertible {

@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// A code, an access token, a refresh token or an app's secret. Only its hash is stored.
 ///

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The parameters of a query or a form, read by the rules of RFC 6749 §3.1: an empty one counts as absent, a repeated
 /// one is an error, and one that nobody asks for is ignored.

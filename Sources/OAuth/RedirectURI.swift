@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// An address to which a browser may be sent with a code. It keeps its exact spelling, because that is what is matched.
 package struct RedirectURI: Sendable, Equatable, CustomStringConvertible {

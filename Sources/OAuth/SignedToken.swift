@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// A JWT in compact form, signed with RS256. Its claims can be read only by verifying it.
 package struct SignedToken: Sendable {

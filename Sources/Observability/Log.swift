@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Glibc
-import WireFormats
+import LatchkeyWire
 
 /// One JSON object a line, on standard error. No query, body, cookie or token is ever passed to it.
 package enum Log {

@@ -1,7 +1,7 @@
 import Endpoints
 import HTTP
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The OpenAPI 3.1 description of the operations.
 ///

@@ -1,5 +1,5 @@
 import Endpoints
-import WireFormats
+import LatchkeyWire
 
 /// What the endpoint table does not know about an operation: its purpose, and the shapes of its request and answer.
 struct OperationDescription: Sendable {

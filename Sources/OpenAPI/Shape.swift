@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A JSON Schema, written compactly: `.object(["id": .text("The credential id."), "name": .text().optional])`.
 struct Shape: Sendable {

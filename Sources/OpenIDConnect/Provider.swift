@@ -1,6 +1,6 @@
 import Accounts
-import Cryptography
 import Endpoints
+import LatchkeyCrypto
 import OAuth
 import Pages
 import Posix

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// What the pages load from `BASE/latchkey/`: scripts, style sheets, images and fonts.
 ///

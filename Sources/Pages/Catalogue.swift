@@ -1,5 +1,5 @@
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// Every sentence that people see, in every language.
 ///

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The values of the `Content-Security-Policy` header.
 struct ContentSecurityPolicy: Sendable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A language tag such as `de` or `pt-br`, in lower case.
 package struct Language: Hashable, Sendable, CustomStringConvertible {

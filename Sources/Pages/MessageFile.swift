@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// One JSON file of messages in one language.
 struct MessageFile: Sendable {

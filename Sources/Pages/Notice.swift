@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A short page in the site's look and the visitor's language: a heading, a sentence, and what to do next.
 ///

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// Turns the HTML files into pages, by filling in settings, messages and the addresses of assets.
 struct PageRenderer: Sendable {

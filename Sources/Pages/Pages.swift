@@ -1,7 +1,7 @@
 import Endpoints
 import HTTP
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The web pages: those of `nginx/pages`, under any that the operator supplies.
 package struct Pages: Sendable {

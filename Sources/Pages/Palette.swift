@@ -1,6 +1,6 @@
 import Glibc
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The colours of `style.css`, worked out from one accent so that text stays readable in light and in dark.
 struct Palette {

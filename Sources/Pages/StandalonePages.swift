@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The parts of the problem pages that nginx serves by itself. They load nothing, since the pool may be down.
 ///

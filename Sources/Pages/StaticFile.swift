@@ -1,7 +1,7 @@
-import Cryptography
 import Endpoints
 import HTTP
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// An answer that is made once, at start-up.
 struct StaticFile: Sendable {

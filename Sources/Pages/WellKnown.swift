@@ -1,6 +1,6 @@
 import Endpoints
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The files by which Apple, Google and browsers learn which apps and origins may use this site's passkeys.
 package enum WellKnown {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The pages' accent colour, written in hexadecimal as in CSS. The `#` is optional.
 package struct AccentColor: Sendable {

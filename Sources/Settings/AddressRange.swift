@@ -1,5 +1,5 @@
 import Glibc
-import WireFormats
+import LatchkeyWire
 
 /// An IPv4 or IPv6 address, or a range of them in CIDR notation, spelled as `inet_ntop` spells it.
 package struct AddressRange: Sendable, Equatable, CustomStringConvertible {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Which authenticators may register and sign in.
 package struct AuthenticatorSettings: Sendable {

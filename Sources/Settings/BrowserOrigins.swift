@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The origins whose pages may use a visitor's session cookie and read our answers.
 ///

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// An Android app and one of the keys it is signed with.
 package struct AndroidApp: Sendable, Equatable {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// The text of each setting, gathered from its sources and read by type. An empty value means the default.
 package struct SettingValues: Sendable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension Settings {
     /// The absolute address, if it is on one of our origins or on a host under the cookie domain.

@@ -1,5 +1,5 @@
 import Addresses
-import WireFormats
+import LatchkeyWire
 
 /// Everything an operator can set, checked and in one spelling. docs/settings.md describes each.
 package struct Settings: Sendable {

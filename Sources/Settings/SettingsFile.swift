@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The `KEY=value` file, read as a shell would read it but with nothing expanded, whichever editor saved it.
 package enum SettingsFile {

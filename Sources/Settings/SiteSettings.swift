@@ -1,6 +1,6 @@
 import Addresses
 import Glibc
-import WireFormats
+import LatchkeyWire
 
 /// What only nginx's configuration needs.
 package struct SiteSettings: Sendable {

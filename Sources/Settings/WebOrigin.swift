@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A web origin, spelled as browsers spell it: lower case, no default port, no path.
 package struct WebOrigin: Sendable, Equatable, CustomStringConvertible {

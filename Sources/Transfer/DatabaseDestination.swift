@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// The destination of a real import.
 struct DatabaseDestination: ImportDestination, Service {

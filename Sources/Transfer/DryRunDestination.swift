@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// The destination of a dry run. It notes what would have been stored in a temporary table, so that a file's own
 /// conflicts are found in flat memory, with no lock on a real row.

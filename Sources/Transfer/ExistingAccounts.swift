@@ -1,5 +1,5 @@
 import Accounts
-import WireFormats
+import LatchkeyWire
 
 /// The accounts that one batch of candidates could collide with.
 struct ExistingAccounts {

@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Reads accounts as the lines of an export.
 package struct Exporter {

@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 enum ImportVerdict {
     case imported

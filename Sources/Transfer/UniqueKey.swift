@@ -1,8 +1,8 @@
 import Accounts
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// Something that only one account can have.
 package struct UniqueKey: Hashable {

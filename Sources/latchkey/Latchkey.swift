@@ -1,6 +1,6 @@
 import Glibc
 import LatchkeyServer
-import WireFormats
+import LatchkeyWire
 
 @main
 enum Latchkey {

@@ -2,11 +2,11 @@ import Endpoints
 import HTTP
 import Harness
 import InProcess
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// One request of a batch must neither fail nor admit another.
 struct BatchTests {

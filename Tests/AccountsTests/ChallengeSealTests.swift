@@ -1,7 +1,7 @@
 import Foundation
+import LatchkeyWire
 import PasskeyVerifier
 import Testing
-import WireFormats
 
 @testable import Accounts
 

@@ -1,9 +1,9 @@
 import HTTP
 import InProcess
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct ExpiryTests {
     @Test func aSessionEndsAtItsAgeHoweverOftenItIsUsed() throws {

@@ -1,10 +1,10 @@
 import HTTP
 import Harness
 import InProcess
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct TicketExpiryTests {
     @Test func aGrantLastsFiveMinutesAndATicketTwo() throws {

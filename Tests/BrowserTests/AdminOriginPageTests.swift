@@ -1,8 +1,8 @@
 import Browser
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 extension InChromium {
     /// Latchkey's pages and a gated app share one origin, and administration has another.

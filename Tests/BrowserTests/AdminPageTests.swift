@@ -1,8 +1,8 @@
 import Browser
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 extension InChromium {
     /// One browser plays everyone, with each person's own device plugged in.

@@ -1,9 +1,9 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 private let geckodriver: String? = ProcessInfo.processInfo.environment["GECKODRIVER"]
 

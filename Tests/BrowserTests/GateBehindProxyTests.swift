@@ -1,9 +1,9 @@
 import Browser
 import Harness
+import LatchkeyWire
 import NginxSite
 import Settings
 import Testing
-import WireFormats
 
 extension InChromium {
     /// Apps on subdomains, behind a caching proxy in which TLS ends.

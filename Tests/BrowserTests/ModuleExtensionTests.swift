@@ -1,7 +1,7 @@
 import Browser
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 extension InChromium {
     struct ModuleExtensionTests {

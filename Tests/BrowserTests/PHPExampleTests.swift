@@ -1,9 +1,9 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Testing
-import WireFormats
 
 extension InChromium {
     /// The example, started by its own command: Chromium, nginx, PHP-FPM, the PHP client, the pool and MariaDB.

@@ -1,9 +1,9 @@
 import Browser
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 extension InChromium {
     struct SignInPageTests {

@@ -1,9 +1,9 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 /// Chromium is heavy, so every suite here nests in this one and takes its turn.
 @Suite(.serialized) enum InChromium {}

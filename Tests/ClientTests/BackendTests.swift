@@ -2,8 +2,8 @@ import Foundation
 import Harness
 import LatchkeyClient
 import LatchkeyTesting
+import LatchkeyWire
 import Testing
-import WireFormats
 
 /// An app whose own backend has the users.
 @MainActor

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 /// Runs the stories of `Tests/Support/KotlinStories`, which make their own assertions, against real servers.
 @Suite(.slowClientCheck, .serialized)

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct PrimitiveTests {
     /// The start of each digest of "abc", from FIPS 180.

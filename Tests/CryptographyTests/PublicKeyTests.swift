@@ -1,9 +1,9 @@
-import COpenSSL
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyOpenSSL
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct PublicKeyTests {
     @Test(arguments: [COSEAlgorithm.es256, .es384, .es512, .edDSA, .ed448, .rs256, .ps256])

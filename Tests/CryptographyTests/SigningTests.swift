@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct SigningTests {
     @Test func aStoredKeySignsWhatItsPublicHalfVerifies() throws {

@@ -1,10 +1,10 @@
 import Faults
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Reading never depends on writing, and one account's trouble stays with that account.
 struct BlockedWriteTests {

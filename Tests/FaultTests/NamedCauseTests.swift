@@ -1,11 +1,11 @@
 import Faults
 import Glibc
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// What Latchkey cannot put right is named to the operator, and stops no more than it must.
 struct NamedCauseTests {

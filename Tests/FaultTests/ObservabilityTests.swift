@@ -1,9 +1,9 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct ObservabilityTests {
     @Test func metricsCountWhatHappened() throws {

@@ -1,10 +1,10 @@
 import Addresses
 import Harness
+import LatchkeyWire
 import MariaDB
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Sign-ins that arrive together are committed together. Each must still get the answer it would have got alone.
 struct SharedTransactionTests {

@@ -2,11 +2,11 @@ import Accounts
 import Foundation
 import Harness
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// These sweep in the test's own process, where the clock can be set.
 struct SweepFaultTests {

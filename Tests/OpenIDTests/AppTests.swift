@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 extension OpenID {
     /// What people, apps and operators meet, beyond the specifications.

@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 extension OpenID {
     /// The attacks of RFC 9700 that a provider must stop, by its sections. Sections 4.9 and 4.13 concern resource

@@ -1,7 +1,7 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 extension OpenID {
     /// The cases of the OpenID Foundation's Basic OP and Config OP plans, by their names there and with the same

@@ -1,9 +1,9 @@
-import Cryptography
 import Harness
+import LatchkeyCrypto
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// A site with the provider on, under a base path, and an app of each kind.
 struct Provider: Sendable {

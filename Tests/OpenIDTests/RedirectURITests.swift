@@ -1,6 +1,6 @@
+import LatchkeyWire
 import OAuth
 import Testing
-import WireFormats
 
 struct RedirectURITests {
     @Test(arguments: [

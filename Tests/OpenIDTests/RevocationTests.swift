@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Testing
-import WireFormats
 
 extension OpenID {
     struct RevocationTests {

@@ -1,9 +1,9 @@
-import Cryptography
 import Foundation
 import Harness
+import LatchkeyCrypto
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 struct SigningKeyTests {
     @Test func rotatesWithNoFailedSignInAndRecoversFromALostSecret() throws {

@@ -1,7 +1,7 @@
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct AuthenticationTests {
     @Test func refusesAnotherKeyOrCredential() {

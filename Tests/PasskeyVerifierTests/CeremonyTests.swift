@@ -1,7 +1,7 @@
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The steps that registration and sign-in share. Each test runs both.
 struct CeremonyTests {

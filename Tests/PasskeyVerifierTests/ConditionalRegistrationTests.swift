@@ -1,7 +1,7 @@
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct ConditionalRegistrationTests {
     @Test func excusesPresenceAndVerificationAndNothingElse() throws {

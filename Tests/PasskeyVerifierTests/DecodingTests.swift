@@ -1,7 +1,7 @@
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct DecodingTests {
     private func cbor(_ hex: String) throws -> CBOR {

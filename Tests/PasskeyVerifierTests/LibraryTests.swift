@@ -1,8 +1,8 @@
 import Foundation
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The conveniences that the library's users have and the server does not need.
 struct LibraryTests {

@@ -1,6 +1,6 @@
 import Fuzzing
+import LatchkeyWire
 import Testing
-import WireFormats
 
 /// A short, seeded run over the properties that `scripts/lib/fuzz` explores at length.
 struct ParserPropertyTests {

@@ -1,8 +1,8 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct RegistrationTests {
     private func register(key: CBOR) throws -> VerifiedRegistration {

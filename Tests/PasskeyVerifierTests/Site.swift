@@ -1,8 +1,8 @@
 import FoundationEssentials
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 typealias Check = VerificationError.Check
 

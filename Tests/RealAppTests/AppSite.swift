@@ -1,10 +1,10 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// Latchkey at `https://localhost`, a browser, and one recipe of docs/app-recipes.md with this site's values in it.
 /// The apps are under `example.test`, outside the RP ID, and only this browser resolves those names.

@@ -1,9 +1,9 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Testing
-import WireFormats
 
 /// Unmodified apps, set up as docs/app-recipes.md says. `scripts/test apps` installs them and runs this.
 @Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["GITEA"] != nil, "Run scripts/test apps."))

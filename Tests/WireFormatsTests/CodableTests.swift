@@ -1,6 +1,6 @@
 import Foundation
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct CodableTests {
     private struct Message: Codable, Equatable {

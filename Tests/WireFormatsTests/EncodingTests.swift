@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct EncodingTests {
     /// From RFC 4648 §10.

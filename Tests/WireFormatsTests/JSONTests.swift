@@ -1,5 +1,5 @@
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct JSONTests {
     private func parse(_ text: String) throws(JSONError) -> JSON { try JSON(parsing: Array(text.utf8)) }

@@ -3,9 +3,9 @@ import Administration
 import Endpoints
 import FoundationEssentials
 import LatchkeyProtocol
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
-import WireFormats
 
 enum AdminAccountOperations {
     private struct ListRequest: Decodable {

@@ -1,7 +1,7 @@
 import Accounts
 import Administration
 import Endpoints
-import WireFormats
+import LatchkeyWire
 
 /// The arguments that several `admin…` operations share.
 extension Arguments {

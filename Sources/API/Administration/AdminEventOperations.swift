@@ -1,6 +1,6 @@
 import Administration
 import Endpoints
-import WireFormats
+import LatchkeyWire
 
 enum AdminEventOperations {
     private enum Order: String, Decodable {

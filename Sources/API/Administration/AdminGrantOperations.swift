@@ -2,8 +2,8 @@ import Accounts
 import Administration
 import Endpoints
 import FoundationEssentials
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum AdminGrantOperations {
     private struct InviteRequest: Decodable {

@@ -2,7 +2,7 @@ import Accounts
 import Administration
 import Endpoints
 import HTTP
-import WireFormats
+import LatchkeyWire
 
 /// The operations whose names begin with `admin`. docs/admin-api.md describes them.
 package enum AdminOperations {

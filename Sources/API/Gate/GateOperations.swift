@@ -2,8 +2,8 @@ import Accounts
 import Endpoints
 import HTTP
 import LatchkeyProtocol
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum GateOperations {
     static func verify(_ context: RequestContext, _ session: Session?) throws -> Reply {

@@ -1,6 +1,6 @@
 import HTTP
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// Where nginx is to send a browser that asked for a gated page, and must sign in first.
 struct SignInRedirect {

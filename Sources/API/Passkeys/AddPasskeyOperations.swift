@@ -1,8 +1,8 @@
 import Accounts
 import Endpoints
 import LatchkeyProtocol
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// `addPasskey` takes either a session or a grant.
 enum AddPasskeyOperations {

@@ -1,8 +1,8 @@
 import Accounts
 import Endpoints
 import LatchkeyProtocol
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 enum PasskeyOperations {
     static func list(_ context: RequestContext, _ session: Session) throws -> Reply {

@@ -2,9 +2,9 @@ import Accounts
 import Endpoints
 import HTTP
 import LatchkeyProtocol
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
-import WireFormats
 
 enum SignInOperations {
     static func begin(_ context: RequestContext, _: Anyone) throws -> Reply {

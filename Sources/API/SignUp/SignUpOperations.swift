@@ -1,7 +1,7 @@
 import Accounts
 import Endpoints
 import LatchkeyProtocol
-import WireFormats
+import LatchkeyWire
 
 enum SignUpOperations {
     static func begin(_ context: RequestContext, _: Anyone) throws -> Reply {

@@ -1,6 +1,6 @@
 import LatchkeyProtocol
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A passkey, as options name it to an authenticator.
 package struct CredentialDescriptor: Sendable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The family of routes that a ceremony runs over, with its clients' quirks. A ceremony must finish where it began.
 package struct Dialect: Sendable, Equatable {

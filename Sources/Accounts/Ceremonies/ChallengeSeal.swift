@@ -1,7 +1,7 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// Makes challenges that carry their own options, so that any worker can check one without a query.
 ///

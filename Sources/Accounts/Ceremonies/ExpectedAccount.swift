@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The account that a finishing request or a `redeem` says it is for. That is not signed, so it can only cause a refusal.
 package struct ExpectedAccount: Sendable {

@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// The text of a grant. Both forms are far too long to guess, so wrong tries need not lock anything.
 package enum GrantSecret {

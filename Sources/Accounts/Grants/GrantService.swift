@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// A link or invitation that has just been made. Only the hash of its secret is stored.
 package struct IssuedGrant: Sendable {

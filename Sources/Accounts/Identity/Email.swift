@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// An email address that an account may have. Latchkey sends no mail, so this checks only that it is one address.
 package struct Email: Sendable, Equatable {

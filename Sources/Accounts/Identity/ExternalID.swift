@@ -1,5 +1,5 @@
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// What the operator's backend calls an account that it manages. It is compared byte for byte.
 package struct ExternalID: Sendable, Equatable {

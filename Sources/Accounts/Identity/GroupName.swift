@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A group's name. Its few characters are safe in a header, in a comma-separated list and in nginx's configuration.
 package struct GroupName: Sendable, Hashable {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Gives out usernames and email addresses. Apps recognise people by these, so no two accounts may share one.
 ///

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Lets a signed-in person edit or delete their account.
 package struct ProfileService: Service {

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// An account's id, in the spelling it was created with. Its UTF-8 is the WebAuthn user handle.
 package struct UserID: Sendable, Hashable, CustomStringConvertible {

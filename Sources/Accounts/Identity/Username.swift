@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// A name that a new account may have.
 package struct Username: Sendable, Equatable {

@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A passkey that is about to be stored.
 struct NewPasskey: Sendable {

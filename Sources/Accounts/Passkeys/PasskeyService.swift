@@ -1,6 +1,6 @@
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// Lists, stores, renames and removes an account's passkeys.
 package struct PasskeyService: Service {

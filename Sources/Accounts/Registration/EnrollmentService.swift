@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// What a backend says about one of its users. A nil name stays as it is, and an empty one is cleared.
 package struct Enrollee: Sendable {

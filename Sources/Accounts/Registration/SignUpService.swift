@@ -1,6 +1,6 @@
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// The two steps of making an account with its first passkey.
 package struct SignUpService: Service {

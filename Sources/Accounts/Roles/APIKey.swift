@@ -1,6 +1,6 @@
-import Cryptography
 import FoundationEssentials
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// A credential for a script or a backend. Only the command line makes one.
 package struct APIKey: Sendable {

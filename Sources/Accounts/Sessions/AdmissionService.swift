@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// What a gated location, or a caller of `verify`, requires of a session.
 package struct Requirements: Sendable {

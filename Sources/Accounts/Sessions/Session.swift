@@ -1,5 +1,5 @@
 import FoundationEssentials
-import WireFormats
+import LatchkeyWire
 
 /// The secrets that a request shows for a session.
 package enum SessionProof: Sendable {

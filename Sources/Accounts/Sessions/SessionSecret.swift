@@ -1,7 +1,7 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// A session's public identifier. It is not a secret, and cannot authenticate a request.
 package struct SessionID: Sendable, Hashable, CustomStringConvertible {

@@ -1,6 +1,6 @@
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// The two steps of signing in.
 package struct SignInService: Service {

@@ -1,7 +1,7 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// The `event` table.
 package struct EventStore {

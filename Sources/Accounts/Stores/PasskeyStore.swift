@@ -1,7 +1,7 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 extension CredentialID: SQLValue {
     package var sqlValue: Value { .text(base64URL) }

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import MariaDB
 
 /// A username that a staff account once had. Both are hashes, so the row names nobody after the events have expired.

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import MariaDB
 import PasskeyVerifier
 

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import MariaDB
 
 /// The database is not one that this version can work with.

@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 extension Account {
     /// For a query that calls the `user` table `u`.

@@ -1,7 +1,7 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// What a site says a ticket is for. Latchkey compares it byte for byte, and never reads, stores or logs its text.
 package struct TicketContext: Sendable {

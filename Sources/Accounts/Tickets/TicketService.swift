@@ -1,5 +1,5 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
 import MariaDB
 import PasskeyVerifier
 

@@ -1,7 +1,7 @@
 import Accounts
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// A stored event, as an administrator reads it.
 package struct AuditEntry: Sendable {

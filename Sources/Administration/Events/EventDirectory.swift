@@ -1,7 +1,7 @@
 import Accounts
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Which events are wanted. A nil member leaves none out.
 package struct EventFilter {

@@ -1,6 +1,6 @@
 import Addresses
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// The first line of a printed part. It records how to print that part again, and shows whether it has been edited.
 ///

@@ -1,9 +1,9 @@
 import Accounts
 import Apps
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import OAuth
-import WireFormats
 
 /// What is known so far about a request from or for an app, for the event that its refusal would leave.
 struct Attempt {

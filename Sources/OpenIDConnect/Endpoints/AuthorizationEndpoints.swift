@@ -3,10 +3,10 @@ import Apps
 import Endpoints
 import FoundationEssentials
 import HTTP
+import LatchkeyWire
 import OAuth
 import Pages
 import Settings
-import WireFormats
 
 /// The authorization endpoint (OpenID Connect Core §3.1.2), and the form by which a person approves a native app.
 struct AuthorizationEndpoints: Sendable {

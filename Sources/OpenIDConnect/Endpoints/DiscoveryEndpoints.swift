@@ -1,7 +1,7 @@
 import Endpoints
 import HTTP
+import LatchkeyWire
 import OAuth
-import WireFormats
 
 /// What an app reads to set itself up: OpenID Connect Discovery §3, and the key set.
 struct DiscoveryEndpoints: Sendable {

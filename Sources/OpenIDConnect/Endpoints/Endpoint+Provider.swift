@@ -1,9 +1,9 @@
 import Accounts
 import Endpoints
 import HTTP
+import LatchkeyWire
 import OAuth
 import Pages
-import WireFormats
 
 extension Endpoint {
     /// An endpoint that apps call. It reads no cookie, any origin may call it, and its errors are OAuth's.

@@ -1,8 +1,8 @@
 import Accounts
-import Cryptography
 import Endpoints
+import LatchkeyCrypto
+import LatchkeyWire
 import OAuth
-import WireFormats
 
 /// A hidden field which shows that a form was posted from our page, in this session, to this address.
 ///

@@ -3,8 +3,8 @@ import Apps
 import Endpoints
 import FoundationEssentials
 import HTTP
+import LatchkeyWire
 import OAuth
-import WireFormats
 
 /// The endpoints at which an app gets, uses, checks and revokes its tokens.
 struct TokenEndpoints: Sendable {

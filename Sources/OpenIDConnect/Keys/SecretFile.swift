@@ -1,7 +1,7 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Posix
 import Settings
-import WireFormats
 
 /// Why no ID token can be signed, and what the operator can do about it.
 package struct SigningKeyError: Error, CustomStringConvertible {

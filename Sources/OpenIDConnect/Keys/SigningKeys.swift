@@ -1,10 +1,10 @@
 import Accounts
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import OAuth
 import Posix
-import WireFormats
 
 /// Makes, publishes and rotates the keys that sign ID tokens.
 ///

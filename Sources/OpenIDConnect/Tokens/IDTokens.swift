@@ -1,9 +1,9 @@
 import Accounts
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import OAuth
-import WireFormats
 
 /// What an ID token that came back as a hint says. This provider signed it; it may have expired.
 struct IDTokenHint {

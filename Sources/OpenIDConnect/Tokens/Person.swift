@@ -1,9 +1,9 @@
 import Accounts
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import OAuth
-import WireFormats
 
 /// Someone as an app may know them.
 struct Person: Sendable {

@@ -1,10 +1,10 @@
 import Accounts
 import Apps
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import OAuth
-import WireFormats
 
 /// The token endpoint's answer. The tokens exist nowhere else.
 struct IssuedTokens: JSONConvertible {

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 extension StatementVerifier {
     /// §8.4, with the union of the two authorization lists. The root tells a hardware key from a software one.

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 extension StatementVerifier {
     /// §8.8. There is no signature: Apple issues a certificate for this key and this nonce.

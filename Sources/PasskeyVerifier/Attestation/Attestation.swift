@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// Who vouches for an authenticator (§6.5.3).
 public enum AttestationType: String, Sendable {

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// The object identifiers that attestation certificates use.
 package enum OID {

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// Reads the members of an attestation statement. Unknown ones are ignored: early Apple devices sent an extra `alg`.
 struct Statement {

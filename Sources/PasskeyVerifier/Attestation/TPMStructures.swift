@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// `TPM_ALG_ID` values, from TPM 2.0 Part 2 §6.3.
 private enum TPMAlgorithm {

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 extension StatementVerifier {
     /// §8.6.

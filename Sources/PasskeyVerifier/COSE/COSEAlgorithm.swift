@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// A signature algorithm, by its number in the IANA COSE registry.
 public enum COSEAlgorithm: Int, Sendable, CaseIterable {

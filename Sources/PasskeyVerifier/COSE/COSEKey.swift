@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// Translates between a key's numbers and its COSE map (RFC 9052 §7, RFC 9053 §7, RFC 8230 §4).
 package enum COSEKey {

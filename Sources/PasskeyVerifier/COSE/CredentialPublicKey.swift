@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// A credential's public key, loaded and ready to verify. Store ``cose``.
 public struct CredentialPublicKey: Sendable, Equatable {

@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// A sign-in that passed every check. The session belongs to the account that owns ``credentialID``.
 public struct VerifiedAuthentication: Sendable {

@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// The bytes that a relying party issued for one ceremony. The caller must let each be used only once.
 public struct Challenge: Sendable {

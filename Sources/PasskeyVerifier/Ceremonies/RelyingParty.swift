@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// A site or app that people sign in to. It verifies responses by WebAuthn Level 3 §7, with no I/O and no clock.
 public struct RelyingParty: Sendable {

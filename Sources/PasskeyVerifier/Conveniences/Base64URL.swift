@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension Challenge {
     /// Reads ``base64URL``, or the challenge in a response's client data. Nil if the text is empty or not base64.

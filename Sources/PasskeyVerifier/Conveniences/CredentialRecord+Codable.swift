@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension CredentialRecord {
     /// The record to store for a new credential, whose options named `userHandle`.

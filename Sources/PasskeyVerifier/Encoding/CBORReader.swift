@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension CBOR {
     package static let maximumDepth: Int = 16

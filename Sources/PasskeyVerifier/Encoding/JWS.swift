@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// An RFC 7515 signed message in compact form that carries its certificates, as SafetyNet and FIDO metadata do.
 package struct JWS {

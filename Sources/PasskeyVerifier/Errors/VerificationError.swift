@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Why a response was refused.
 public struct VerificationError: Error, Equatable, Sendable, CustomStringConvertible {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// What a client needs to make a passkey: WebAuthn Level 3's `PublicKeyCredentialCreationOptionsJSON`.
 ///

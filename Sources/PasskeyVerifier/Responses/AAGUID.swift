@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Names a model of authenticator. It is only a claim unless the attestation is trusted.
 public struct AAGUID: Hashable, Sendable, LosslessStringConvertible {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// What the browser or operating system says about a ceremony (§5.8.1). None of it is checked yet.
 public struct ClientData: Sendable {

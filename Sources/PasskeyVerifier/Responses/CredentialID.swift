@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The name that an authenticator gave a credential.
 public struct CredentialID: Hashable, Sendable {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Reads the members of a `PublicKeyCredential` in JSON (§5.1), or of the flat object that some apps send instead.
 struct CredentialJSON {

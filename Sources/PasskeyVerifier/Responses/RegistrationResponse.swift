@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// What a client sends after `navigator.credentials.create()`. Nothing in it is verified yet.
 public struct RegistrationResponse: Sendable {

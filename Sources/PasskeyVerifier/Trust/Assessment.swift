@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials

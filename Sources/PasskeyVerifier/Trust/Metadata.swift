@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials

@@ -1,5 +1,5 @@
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 /// The little that is kept of one model's metadata. Most of a BLOB is icons.
 struct MetadataEntry: Sendable {

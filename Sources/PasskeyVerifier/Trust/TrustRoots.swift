@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 
 /// The certificates that a chain may end at. They need not be self-signed.
 public struct TrustRoots: Sendable {

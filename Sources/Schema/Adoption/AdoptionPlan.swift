@@ -1,8 +1,8 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
 import Transfer
-import WireFormats
 
 /// What adopting the original four tables does to their rows. Making one only reads.
 package struct AdoptionPlan: Sendable {

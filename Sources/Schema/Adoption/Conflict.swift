@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 /// Something in an existing database that only its operator can settle.
 struct Conflict {

@@ -1,8 +1,8 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
 import Transfer
-import WireFormats
 
 extension Schema {
     /// The migration that adds the unique keys, before which the original rows must be rewritten.

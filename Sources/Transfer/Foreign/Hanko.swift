@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Hanko's users, as its Admin API lists them or as its own import and export commands write them.
 enum Hanko {

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Whose JSON a file holds. The raw values are those of `--from`.
 package enum ImportSource: String, CaseIterable, Sendable {

@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import MariaDB
-import WireFormats
 
 extension Importer {
     /// Reads the two tables of LittleGreenViper/PassKeysDemo's server, and leaves its bearer tokens behind.

@@ -1,5 +1,5 @@
 import Accounts
-import WireFormats
+import LatchkeyWire
 
 /// The `database.json` of Pocket ID's export. Its tables come in any order, so the four that matter are held in memory.
 private struct PocketIDTables {

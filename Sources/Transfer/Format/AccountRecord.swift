@@ -1,8 +1,8 @@
 import Accounts
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// An account as it travels between servers: all that decides its access, and no session.
 /// docs/export-format.md describes its JSON.

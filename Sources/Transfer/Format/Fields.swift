@@ -1,5 +1,5 @@
 import FoundationEssentials
-import WireFormats
+import LatchkeyWire
 
 /// The members of one object of an import file, read by type. Each error names the member.
 struct Fields {

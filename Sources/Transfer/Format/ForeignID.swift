@@ -1,6 +1,6 @@
 import Accounts
-import Cryptography
-import WireFormats
+import LatchkeyCrypto
+import LatchkeyWire
 
 extension UserID {
     static let handleLengths: ClosedRange<Int> = 1...64

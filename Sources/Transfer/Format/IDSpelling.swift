@@ -1,5 +1,5 @@
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// How a file spells its credential ids. The raw values are those of `--credential-ids`.
 ///

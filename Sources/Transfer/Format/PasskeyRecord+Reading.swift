@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 extension PasskeyRecord {
     static let members: [String] = [

@@ -1,8 +1,8 @@
 import Accounts
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
-import WireFormats
 
 /// Hashes of the ids of deleted accounts and passkeys, and of reserved names, as many as one line carries.
 struct RetiredIDs {

@@ -1,6 +1,6 @@
 import Accounts
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// One line of an import file, whose account and retired ids are each accepted or refused on their own.
 struct TransferLine {

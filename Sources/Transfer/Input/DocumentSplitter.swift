@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// Gives the entries of JSON documents of any size and layout. It follows only brackets, strings and member names.
 struct DocumentSplitter: EntrySplitter {

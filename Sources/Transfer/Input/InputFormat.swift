@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 extension InputFile {
     /// Gives each entry. How the file is laid out is told from its beginning, and any format but JSON is refused whole.

@@ -1,10 +1,10 @@
 import API
 import Accounts
 import Administration
+import LatchkeyWire
 import PasskeyVerifier
 import Posix
 import Settings
-import WireFormats
 
 // How accounts are shown: as JSON to scripts, and as tables to people.
 

@@ -1,8 +1,8 @@
 import Accounts
 import Administration
 import LatchkeyServer
+import LatchkeyWire
 import Settings
-import WireFormats
 
 extension Option {
     static let byID: Option = Option("id", help: "Read USER as an id only")

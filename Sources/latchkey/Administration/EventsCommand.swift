@@ -1,7 +1,7 @@
 import Accounts
 import Administration
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum EventsCommand: Command {
     private static let action: Option = Option("action", value: "NAME", help: "Only this action, such as sign_in")

@@ -2,8 +2,8 @@ import API
 import Accounts
 import Administration
 import FoundationEssentials
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum InviteCommand: Command {
     private static let username: Option = Option("username", value: "NAME", help: "Fix the new account's username")

@@ -1,8 +1,8 @@
 import API
 import Accounts
 import Administration
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// The words after `users group`: `USER`, `USER add NAME...` or `add USER NAME...`, and the same with `remove`.
 struct GroupRequest {

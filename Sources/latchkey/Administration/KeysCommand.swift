@@ -1,7 +1,7 @@
 import Accounts
 import Administration
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum KeysCommand: Command {
     private static let role: Option = Option("role", value: "ROLE", help: "With add: admin, backend or reader")

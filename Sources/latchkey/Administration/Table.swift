@@ -1,6 +1,6 @@
 import FoundationEssentials
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// Prints rows in aligned columns. Rows may come in pages; a later page widens a column only if it must.
 struct Table {

@@ -1,8 +1,8 @@
 import Accounts
 import Administration
 import Endpoints
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum TestSessionCommand: Command {
     private static let group: Option = Option("group", value: "NAME", help: "Put it in a group; may be repeated")

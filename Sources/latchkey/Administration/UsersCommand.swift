@@ -1,9 +1,9 @@
 import API
 import Accounts
 import Administration
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
-import WireFormats
 
 enum UsersCommand: Command {
     static let name: String = "users"

@@ -1,7 +1,7 @@
 import Apps
+import LatchkeyWire
 import OAuth
 import Settings
-import WireFormats
 
 /// The options of `latchkey apps` that describe an app. Each is nil if it was not given.
 struct AppOptions {

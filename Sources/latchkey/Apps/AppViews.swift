@@ -1,9 +1,9 @@
 import Apps
 import FoundationEssentials
+import LatchkeyWire
 import OAuth
 import OpenIDConnect
 import Settings
-import WireFormats
 
 /// What `latchkey apps` prints, for a person or as JSON.
 struct AppViews {

@@ -2,10 +2,10 @@ import Accounts
 import Administration
 import Apps
 import FoundationEssentials
+import LatchkeyWire
 import OAuth
 import OpenIDConnect
 import Settings
-import WireFormats
 
 enum AppsCommand: Command {
     static let name: String = "apps"

@@ -1,7 +1,7 @@
 import FoundationEssentials
+import LatchkeyWire
 import Posix
 import Settings
-import WireFormats
 
 /// The words after a command's name. Options may come anywhere before `--`; a lone `-` is an operand.
 struct Arguments {

@@ -1,10 +1,10 @@
 import Accounts
 import Administration
 import Apps
+import LatchkeyWire
 import MariaDB
 import OpenIDConnect
 import Settings
-import WireFormats
 
 /// Any error, as the person or script that ran a command is told of it. docs/commands.md lists the codes.
 struct CommandFailure {

@@ -1,6 +1,6 @@
 import Glibc
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// Standard output carries a command's result, and standard error everything else. Neither is buffered.
 enum Console {

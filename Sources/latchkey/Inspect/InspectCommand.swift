@@ -1,8 +1,8 @@
 import FoundationEssentials
 import Glibc
 import Inspection
+import LatchkeyWire
 import Posix
-import WireFormats
 
 enum InspectCommand: Command {
     static let name: String = "inspect"

@@ -1,6 +1,6 @@
 import Doctor
+import LatchkeyWire
 import Settings
-import WireFormats
 
 enum DoctorCommand: Command {
     static let name: String = "doctor"

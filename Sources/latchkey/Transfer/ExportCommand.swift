@@ -1,9 +1,9 @@
 import Accounts
 import Glibc
 import LatchkeyServer
+import LatchkeyWire
 import Settings
 import Transfer
-import WireFormats
 
 enum ExportCommand: Command {
     static let name: String = "export"

@@ -1,11 +1,11 @@
 import Accounts
 import Addresses
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Posix
 import Settings
 import Transfer
-import WireFormats
 
 enum ImportCommand: Command {
     private static let phpDemo: Option = Option(

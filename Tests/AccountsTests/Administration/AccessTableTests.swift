@@ -4,12 +4,12 @@ import HTTP
 import Harness
 import InProcess
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Pages
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Tries every operation of the endpoint table as every actor, and each that names an account on every kind of account.
 @Suite struct AccessTableTests {

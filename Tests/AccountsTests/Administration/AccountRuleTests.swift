@@ -2,11 +2,11 @@ import Accounts
 import Administration
 import HTTP
 import InProcess
+import LatchkeyWire
 import MariaDB
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 @Suite struct AccountRuleTests {
     @Test func namesAndEmailsBelongToOneAccount() throws {

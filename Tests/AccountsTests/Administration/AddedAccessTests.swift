@@ -1,9 +1,9 @@
 import HTTP
 import InProcess
+import LatchkeyWire
 import MariaDB
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The warning at the promotion of an account to which a gated app could have added a way in.
 @Suite struct AddedAccessTests {

@@ -1,11 +1,11 @@
 import Accounts
 import HTTP
 import InProcess
+import LatchkeyWire
 import MariaDB
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// With `ADMIN_ORIGIN`, nothing that happens on the apps' origin gives or keeps the power of either group.
 @Suite struct AdminOriginTests {

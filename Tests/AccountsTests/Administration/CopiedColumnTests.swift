@@ -1,8 +1,8 @@
 import Accounts
 import Administration
+import LatchkeyWire
 import MariaDB
 import Testing
-import WireFormats
 
 /// Lists go by columns that are copied from `user`. Their answers must not depend on who wrote the rows.
 @Suite struct CopiedColumnTests {

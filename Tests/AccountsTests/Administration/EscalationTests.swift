@@ -2,11 +2,11 @@ import Accounts
 import Administration
 import HTTP
 import InProcess
+import LatchkeyWire
 import MariaDB
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Ways to an administrator's power that take several steps.
 @Suite struct EscalationTests {

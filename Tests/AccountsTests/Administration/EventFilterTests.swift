@@ -1,6 +1,6 @@
+import LatchkeyWire
 import MariaDB
 import Testing
-import WireFormats
 
 /// A filtered list is merged from several ranges of an index. It must equal what one plain query gives.
 @Suite struct EventFilterTests {

@@ -4,10 +4,10 @@ import Foundation
 import HTTP
 import InProcess
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Settings
 import Testing
-import WireFormats
 
 @Suite struct ListingTests {
     let office: Office

@@ -4,11 +4,11 @@ import Foundation
 import HTTP
 import InProcess
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// What a request shows to say who is asking.
 struct Credentials {

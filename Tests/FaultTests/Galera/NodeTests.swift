@@ -1,12 +1,12 @@
 import Addresses
 import Faults
 import Harness
+import LatchkeyWire
 import MariaDB
 import Posix
 import Schema
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 extension GaleraTests {
     struct Nodes {

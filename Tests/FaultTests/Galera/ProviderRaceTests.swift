@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 extension GaleraTests {
     struct ProviderRaces {

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 extension GaleraTests {
     /// Galera takes no locks across nodes, so each race is run many times.

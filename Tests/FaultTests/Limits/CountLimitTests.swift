@@ -2,11 +2,11 @@ import Addresses
 import Faults
 import HTTP
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct CountLimitTests {
     @Test func whatAnAccountMayHold() throws {

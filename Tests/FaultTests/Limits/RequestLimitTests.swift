@@ -1,9 +1,9 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Posix
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The figures are written out, because they are what the manual promises.
 struct RequestLimitTests {

@@ -1,7 +1,7 @@
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct AndroidKeyTests {
     private func android(_ lists: @escaping Attester.Spoil<AndroidKeyDraft> = { _ in }) -> Attester {

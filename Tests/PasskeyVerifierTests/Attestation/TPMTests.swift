@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing

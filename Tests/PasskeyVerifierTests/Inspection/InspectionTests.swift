@@ -1,8 +1,8 @@
 import Inspection
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct InspectionTests {
     private let site: Site = Site()

@@ -1,8 +1,8 @@
 import Foundation
 import Inspection
+import LatchkeyWire
 import PasskeyVerifier
 import Testing
-import WireFormats
 
 /// The specification's examples and captures of real authenticators, which are kept outside the repository.
 private enum Vectors {

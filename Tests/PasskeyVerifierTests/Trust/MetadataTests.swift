@@ -1,9 +1,9 @@
-import Cryptography
 import FoundationEssentials
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct MetadataTests {
     private let publisher: TestAuthority = TestAuthority(name: "Metadata Root")

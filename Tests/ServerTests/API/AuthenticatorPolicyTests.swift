@@ -1,9 +1,9 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The settings that decide which authenticators may register.
 @Suite struct AuthenticatorPolicyTests {

@@ -1,10 +1,10 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 @Suite struct GuardTests {
     private static let protected: [String] = [

@@ -1,9 +1,9 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Sends what the iOS app of LittleGreenViper/PassKeysDemo sends, and decodes the answers as strictly as it does.
 private struct DemoApp {

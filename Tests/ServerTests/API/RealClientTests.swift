@@ -1,10 +1,10 @@
-import Cryptography
 import Harness
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Who must be let in, odd as their authenticators are.
 @Suite struct RealClientTests {

@@ -1,10 +1,10 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 @Suite struct SignUpTests {
     private let uuid: String = "0A1B2C3D-0000-4000-8000-00000000ABCD"

@@ -1,7 +1,7 @@
 import EmbeddedFiles
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 @Suite struct SchemaTests {
     @Test func everyTableIsInnoDBWithAPrimaryKeyAndRealUniqueKeys() throws {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 @Suite struct SharedLookupTests {
     @Test func simultaneousRequestsEachGetTheirOwnAccountAndSeeTheirOwnSignOut() throws {

@@ -1,9 +1,9 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The pool sweeps when it starts, so a restart stands in for waiting.
 @Suite struct SweeperTests {

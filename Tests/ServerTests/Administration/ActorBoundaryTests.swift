@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// What one actor does must not pass for another's, or undo it.
 struct ActorBoundaryTests {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// What nginx, the gate and the commands make of `ADMIN_ORIGIN`.
 @Suite struct AdminHostTests {

@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 struct GrantCommandTests {
     private static let life: String = "SELECT TIMESTAMPDIFF(MINUTE, created_at, expires_at) FROM usergrant ORDER BY id"

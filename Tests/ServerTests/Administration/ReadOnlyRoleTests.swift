@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The tests share the role, which belongs to the whole database server.
 @Suite(.serialized) struct ReadOnlyRoleTests {

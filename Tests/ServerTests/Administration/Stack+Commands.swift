@@ -1,7 +1,7 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 extension Outcome {
     /// What a command that must succeed printed for `--json`.

@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct UsersCommandTests {
     let stack: Stack

@@ -1,12 +1,12 @@
 import Endpoints
 import Harness
 import LatchkeyServer
+import LatchkeyWire
 import OpenAPI
 import Pages
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// Calls every operation for real, and compares each request and answer with the description that the pool serves.
 final class OpenAPITests {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct PHPClientTests {
     /// What may stand at the client's URL in place of a working Latchkey.

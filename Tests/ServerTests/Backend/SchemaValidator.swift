@@ -1,5 +1,5 @@
 import Foundation
-import WireFormats
+import LatchkeyWire
 
 /// Checks a value against the part of JSON Schema that the OpenAPI description uses.
 ///

@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Testing
-import WireFormats
 
 struct TestSessionTests {
     @Test func signsInOnATestSiteOnly() throws {

@@ -1,9 +1,9 @@
 import Addresses
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 struct DoctorTests {
     /// The messages of one run, by level.

@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct InspectCommandTests {
     private func file(challenge: [UInt8]) -> String {

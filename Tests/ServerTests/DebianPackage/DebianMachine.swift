@@ -1,9 +1,9 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// A freshly booted Debian 13 with nginx and MariaDB, whose only network is its own loopback.
 /// It has a trusted certificate for `example.test` where certbot would put one.

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The package on Debian 13, installed, upgraded and removed with the manual's own commands.
 @Suite(.serialized, .enabled(if: DebianMachine.system != nil, "scripts/test package runs these, as root"))

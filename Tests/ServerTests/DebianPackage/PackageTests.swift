@@ -1,10 +1,10 @@
 import Browser
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 private let packageFile: String? = ProcessInfo.processInfo.environment["TEST_PACKAGE"]
 

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 @Suite struct AppAssociationTests {
     private static let apple: String = "/.well-known/apple-app-site-association"

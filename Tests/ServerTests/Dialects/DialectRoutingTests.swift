@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 extension DialectTests {
     @Suite struct Routing {

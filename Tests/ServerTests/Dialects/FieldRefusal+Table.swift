@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
-import WireFormats
 
 extension FieldRefusal {
     /// The one table, as pairs of a fault and a client.

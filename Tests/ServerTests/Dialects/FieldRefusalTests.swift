@@ -1,10 +1,10 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 extension DialectTests {
     @Suite struct FieldRefusals {

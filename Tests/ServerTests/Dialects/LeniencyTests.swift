@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 extension DialectTests {
     /// What one dialect forgives, no other does.

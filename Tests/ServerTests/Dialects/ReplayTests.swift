@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 extension DialectTests {
     /// Each client as it is, from sign-up to sign-in.

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Testing
-import WireFormats
 
 struct GateAdmissionTests {
     private let site: Stack

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 /// The manual's own PHP pattern, in a site that has an index.php and the usual location for it.
 struct GatePHPTests {

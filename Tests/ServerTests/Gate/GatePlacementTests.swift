@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The gate among the other things that a server block holds.
 struct GatePlacementTests {

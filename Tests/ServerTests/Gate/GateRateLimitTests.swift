@@ -1,9 +1,9 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// An office behind one address. Its people's accounts are made from another, which is exempt.
 struct GateRateLimitTests {

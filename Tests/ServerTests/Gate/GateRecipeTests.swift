@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Settings
 import Testing
-import WireFormats
 
 /// The blocks of docs/gate-recipes.md as they stand there, in front of an app that says what it was sent.
 struct GateRecipeTests {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// What the gate makes of real visitors' groups, cookies and hosts, and what it tells them and the operator.
 struct GateVisitorTests {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import NginxSite
 import Settings
 import Testing
-import WireFormats
 
 /// nginx text and accounts for the gate's tests.
 enum Gated {

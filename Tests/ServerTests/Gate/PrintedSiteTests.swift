@@ -1,9 +1,9 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 /// The text that `latchkey nginx` prints, in an nginx of its own in front of a stack's pool.
 struct PrintedSiteTests {

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct AdoptionTests {
     private static let adaID: String = "0A1B2C3D-0000-4000-8000-00000000000A"

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct ExportTests {
     @Test func everythingThatDecidesAccessSurvivesTheMove() throws {

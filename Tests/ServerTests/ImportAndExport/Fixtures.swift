@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
-import WireFormats
 
 extension Passkey {
     /// An account with this passkey alone. `account` and `passkey` are members to add or replace.

@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The samples are written from each project's source code. None came from a running server.
 struct OtherServerTests {

@@ -1,9 +1,9 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct PHPDemoTests {
     @Test func theAppsPasskeysSignInAndItsTokensDoNot() throws {

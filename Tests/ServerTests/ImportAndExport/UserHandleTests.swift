@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 struct UserHandleTests {
     private static let uuid = "3f2b8c1e-7a54-4d09-9c6e-5b1d0e8a4f77"

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import Testing
-import WireFormats
 
 struct NginxTests {
     private static let health: String = "/?operation=health"

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Testing
-import WireFormats
 
 /// Checks the shipped message files against each other, and against the pages that use them.
 struct CatalogueTests {

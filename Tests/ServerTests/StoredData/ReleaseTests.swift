@@ -1,10 +1,10 @@
 import Harness
+import LatchkeyWire
 import NginxSite
 import Posix
 import SoftwareAuthenticator
 import Synchronization
 import Testing
-import WireFormats
 
 /// The two promises: what was written against the last release keeps working, and its data opens whole.
 @Suite(.serialized, .enabled(if: PastRelease.areBuilt, "scripts/test releases runs these"))

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// One of each thing that the release stores, made through the released pool and commands.
 struct ReleasedData {

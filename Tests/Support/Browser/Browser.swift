@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// A headless Chromium or Firefox with a new profile, driven the way a person would: by the words on the page.
 package final class Browser: Sendable {

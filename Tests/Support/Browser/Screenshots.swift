@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Posix
-import WireFormats
 
 extension Browser {
     /// A window's size in CSS pixels.

@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// An authenticator inside the browser that keeps passkeys, verifies its user and answers without being asked,
 /// autofill included.

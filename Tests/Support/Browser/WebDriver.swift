@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// One session of a chromedriver or geckodriver of our own. The browser ends with this object, and leaves nothing behind.
 final class WebDriver: Sendable {

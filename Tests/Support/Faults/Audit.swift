@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import Posix
 import SoftwareAuthenticator
-import WireFormats
 
 /// The promises that were broken, counted after the faults are over.
 package struct Audit: Sendable, Equatable {

@@ -1,5 +1,5 @@
+import LatchkeyWire
 import SoftwareAuthenticator
-import WireFormats
 
 /// What the server told its clients during a run, and so what it can be held to.
 package struct Ledger: Sendable {

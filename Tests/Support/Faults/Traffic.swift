@@ -1,10 +1,10 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
 import Synchronization
-import WireFormats
 
 /// Clients that sign up, sign in, replay and revoke without pause, and write down what they are told.
 package final class Traffic: Sendable {

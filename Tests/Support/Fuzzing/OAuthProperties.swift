@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import OAuth
-import WireFormats
 
 /// What must hold of the OpenID provider's parsers for any input.
 enum OAuthProperties {

@@ -1,7 +1,7 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
-import WireFormats
 
 /// Every parser that reads a stranger's bytes, with a property that must hold for any input. Not crashing is part
 /// of each. The seeded tests and libFuzzer both run these.

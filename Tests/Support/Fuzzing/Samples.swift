@@ -1,8 +1,8 @@
 import FoundationEssentials
+import LatchkeyWire
 import OAuth
 import PasskeyVerifier
 import SoftwareAuthenticator
-import WireFormats
 
 /// One ceremony, attested in every format. Mutation starts from these, so that it reaches deep into each parser.
 enum Samples {

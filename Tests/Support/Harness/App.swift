@@ -1,7 +1,7 @@
+import LatchkeyWire
 import Settings
 import SoftwareAuthenticator
 import Synchronization
-import WireFormats
 
 /// One client of the operations, which keeps its cookies and its token and speaks standard credential JSON.
 ///

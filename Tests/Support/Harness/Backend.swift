@@ -1,5 +1,5 @@
+import LatchkeyWire
 import SoftwareAuthenticator
-import WireFormats
 
 extension Stack {
     /// A client that sends a new key and no `Origin`, as a site's own server does.

@@ -1,7 +1,7 @@
 import Foundation
+import LatchkeyWire
 import Posix
 import Synchronization
-import WireFormats
 
 /// A blocking HTTP/1.1 client for loopback, which sends exactly what it is given and follows no redirect.
 ///

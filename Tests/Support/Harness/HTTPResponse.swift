@@ -1,5 +1,5 @@
 import Foundation
-import WireFormats
+import LatchkeyWire
 
 package struct HTTPResponse: Sendable, CustomStringConvertible {
     private static let lineEnd: [UInt8] = Array("\r\n".utf8)

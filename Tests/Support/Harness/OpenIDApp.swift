@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import Settings
-import WireFormats
 
 /// An app that is registered with a stack's OpenID provider. It starts from valid requests, and a test changes or
 /// removes (with an empty value) single parameters. It shares no protocol code with the server.

@@ -4,6 +4,7 @@ import Foundation
 import HTTP
 import Harness
 import LatchkeyServer
+import LatchkeyWire
 import MariaDB
 import Observability
 import Pages
@@ -11,7 +12,6 @@ import Posix
 import Schema
 import Settings
 import SoftwareAuthenticator
-import WireFormats
 
 /// The router and the services on a real MariaDB, inside the test's own process, with a clock that the test moves.
 ///

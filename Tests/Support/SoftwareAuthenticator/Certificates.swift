@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import PasskeyVerifier
 
 /// A certificate before it is signed. It is written field by field, so that a test can get any of them wrong.

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 package struct ClientDataDraft: Sendable {
     package var type: String

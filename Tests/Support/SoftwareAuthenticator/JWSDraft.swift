@@ -1,5 +1,5 @@
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A signed message with its certificates, as SafetyNet responses and FIDO metadata BLOBs are.
 package struct JWSDraft: Sendable {

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A passkey held in memory. It drafts valid responses; a test spoils one field of a draft, then has it signed.
 ///

@@ -1,7 +1,7 @@
-import COpenSSL
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyOpenSSL
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// A new key pair for one algorithm. It never changes, so threads may share it.
 package final class PrivateKey: @unchecked Sendable {

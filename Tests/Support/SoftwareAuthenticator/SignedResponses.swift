@@ -1,4 +1,4 @@
-import WireFormats
+import LatchkeyWire
 
 /// The raw parts of a registration. Changing one now breaks whatever signature covers it.
 package struct SignedRegistration: Sendable {

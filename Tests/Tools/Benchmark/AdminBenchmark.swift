@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
-import WireFormats
 
 /// Times each request that the administration pages make, one at a time, on a large database.
 struct AdminBenchmark {

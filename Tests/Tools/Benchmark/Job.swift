@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import SoftwareAuthenticator
 
 /// One unit of work, each time for an account drawn at random: from all, or for reading from 1,000 in use.

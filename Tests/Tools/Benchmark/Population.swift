@@ -1,8 +1,8 @@
-import Cryptography
 import Foundation
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
-import WireFormats
 
 /// Accounts that each have a passkey and a session. All of it follows from an account's number, so a client can draw
 /// any account at random without remembering a million of them.

@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Synchronization
-import WireFormats
 
 /// A confidential app of the site's OpenID provider, which asks for every scope and uses PKCE.
 final class RegisteredApp: Sendable {

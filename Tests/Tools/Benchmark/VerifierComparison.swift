@@ -1,10 +1,10 @@
-import COpenSSL
-import Cryptography
 import Foundation
 import Harness
+import LatchkeyCrypto
+import LatchkeyOpenSSL
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
-import WireFormats
 
 /// One assertion, verified on one thread by each of four implementations.
 struct VerifierComparison {

@@ -1,6 +1,6 @@
 import Harness
+import LatchkeyWire
 import Posix
-import WireFormats
 
 /// A client that keeps its connection to nginx, as browsers and apps do.
 final class Visitor {

@@ -1,5 +1,5 @@
 import Harness
-import WireFormats
+import LatchkeyWire
 
 /// Counts the rows that the administrators' lists and counts read, with each filter and deep into each list.
 struct ListCheck {

@@ -1,5 +1,5 @@
 import Harness
-import WireFormats
+import LatchkeyWire
 
 /// Counts the rows that MariaDB reads for a query or an operation, and compares them with the rows that it needs.
 struct RowMeter {

@@ -2,10 +2,10 @@ import Addresses
 import Faults
 import Foundation
 import Harness
+import LatchkeyWire
 import Posix
 import Settings
 import SoftwareAuthenticator
-import WireFormats
 
 /// Upgrades a large database while the released pool serves it, then counts the rows that each documented query and
 /// each operation reads.

@@ -1,8 +1,8 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// What one client puts on the wire, and how it reads the answers. A reader throws wherever the client would fail.
 protocol ClientScript: Sendable {

@@ -1,7 +1,7 @@
 import Harness
+import LatchkeyWire
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The iOS app of the Express tutorial. It signs the text of the challenge, and its user ids are integers.
 struct ExpressScript: ClientScript {

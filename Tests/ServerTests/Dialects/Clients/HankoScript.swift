@@ -1,5 +1,5 @@
+import LatchkeyWire
 import SoftwareAuthenticator
-import WireFormats
 
 /// teamhanko/apple-wwdc21-webauthn-example and teamhanko/apple-wwdc21-ios-demo-shiny. Of a finish they read the status.
 struct HankoScript: StandardOptionsScript {

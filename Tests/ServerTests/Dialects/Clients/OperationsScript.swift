@@ -1,5 +1,5 @@
+import LatchkeyWire
 import SoftwareAuthenticator
-import WireFormats
 
 /// A page that uses Latchkey's own operations, as the measure for the dialects.
 struct OperationsScript: StandardOptionsScript {

@@ -1,10 +1,10 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import Settings
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 enum ScriptedClient: CaseIterable, Sendable {
     case operations, vaporIOS, vaporAndroid, hankoWeb, hankoIOS, express, api

@@ -1,8 +1,8 @@
 import Harness
+import LatchkeyWire
 import PasskeyVerifier
 import SoftwareAuthenticator
 import Testing
-import WireFormats
 
 /// The iOS and Android apps of the Vapor tutorial. Both sign the text of the challenge.
 struct VaporScript: ClientScript {

@@ -1,6 +1,6 @@
-import Cryptography
+import LatchkeyCrypto
+import LatchkeyWire
 import PasskeyVerifier
-import WireFormats
 
 /// The authorization lists of an Android key description.
 package struct AndroidKeyDraft: Sendable {

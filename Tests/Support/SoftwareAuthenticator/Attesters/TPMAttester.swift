@@ -1,4 +1,4 @@
-import Cryptography
+import LatchkeyCrypto
 import PasskeyVerifier
 
 /// A TPM statement before it is signed. Numbers are those of TPM 2.0 Part 2.

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 package enum SecureRandom {
     package static func bytes(_ count: Int) -> [UInt8] {

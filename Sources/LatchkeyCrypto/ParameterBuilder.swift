@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// Collects an `OSSL_PARAM` list. OpenSSL keeps pointers to names and values until the list is made, so this owns them.
 final class ParameterBuilder {

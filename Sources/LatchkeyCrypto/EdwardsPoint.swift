@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 extension KeyMaterial.EdwardsCurve {
     /// The curve a·x² + y² = 1 + d·x²·y² modulo a prime, with d as a fraction (RFC 8032 §5.1 and §5.2).

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// An X.509 certificate. Threads may share it: OpenSSL locks the little that it computes lazily.
 package final class Certificate: @unchecked Sendable {

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// An OpenSSL object that nobody changes while it is in here. OpenSSL lets threads share such an object.
 struct Shared: @unchecked Sendable {

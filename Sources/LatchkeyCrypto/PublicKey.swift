@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// A key that verifies signatures. It never changes once made, so threads may share it.
 package final class PublicKey: @unchecked Sendable {

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// A key for AES-256-GCM. Nonces are random, so use one key for few messages, such as stored private keys.
 package struct EncryptionKey: Sendable {

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// An RSA private key that makes RS256 signatures. It never changes once made, so threads may share it.
 package final class RSASigningKey: @unchecked Sendable {

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 package enum ConstantTime {
     /// Whether the bytes are the same, in a time that depends only on their lengths.

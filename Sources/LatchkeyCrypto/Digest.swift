@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// A hash function. Each is looked up once, because a lookup takes a lock that all threads share.
 package enum Digest: Sendable, CaseIterable {

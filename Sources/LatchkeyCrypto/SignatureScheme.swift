@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 package enum SignatureScheme: Sendable, Equatable {
     /// The signature is strict DER.

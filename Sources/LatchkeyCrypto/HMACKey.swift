@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// A key for HMAC-SHA256. Threads may share it: each tag works on its own copy of a context that never changes.
 package final class HMACKey: @unchecked Sendable {

@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// An integer of any size.
 final class BigNumber {

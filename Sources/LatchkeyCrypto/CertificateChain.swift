@@ -1,4 +1,4 @@
-internal import COpenSSL
+internal import LatchkeyOpenSSL
 
 /// A certificate, and the others that came with it. Those may link it to a root but are never trusted themselves.
 package struct CertificateChain: Sendable {
