@@ -4,7 +4,7 @@ import LatchkeyWire
 import Pages
 import Settings
 
-/// The routes that the clients of some tutorial servers call. docs/dialects.md describes them.
+/// The routes that the clients of some tutorial servers call. docs/reference/dialects.md describes them.
 package enum Dialects {
     /// Those of the dialects that are on.
     package static func endpoints(for settings: Settings, pages: Pages) -> [Endpoint] {

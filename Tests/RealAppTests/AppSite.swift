@@ -6,7 +6,7 @@ import Posix
 import Settings
 import Testing
 
-/// Latchkey at `https://localhost`, a browser, and one recipe of docs/app-recipes.md with this site's values in it.
+/// Latchkey at `https://localhost`, a browser, and one recipe of docs/guides/openid-recipes.md with this site's values.
 /// The apps are under `example.test`, outside the RP ID, and only this browser resolves those names.
 final class AppSite {
     let folder: TemporaryFolder
@@ -38,7 +38,7 @@ final class AppSite {
             trusting: certificate.authority)
         device = try VirtualAuthenticator(in: browser)
 
-        let page = try String(contentsOfFile: Programs.checkout + "/docs/app-recipes.md", encoding: .utf8)
+        let page = try String(contentsOfFile: Programs.checkout + "/docs/guides/openid-recipes.md", encoding: .utf8)
             .replacing("https://login.example.com", with: stack.origin)
             .replacing(".example.com", with: ".example.test:\(appPort)")
         let section = try #require(page.split(separator: "\n## ").first { $0.hasPrefix(heading) })

@@ -5,7 +5,7 @@ import LatchkeyWire
 import Posix
 import Testing
 
-/// Unmodified apps, set up as docs/app-recipes.md says. `scripts/test apps` installs them and runs this.
+/// Unmodified apps, set up as docs/guides/openid-recipes.md says. `scripts/test apps` installs them and runs this.
 @Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["GITEA"] != nil, "Run scripts/test apps."))
 struct RealAppTests {
     @Test func gitea() throws {

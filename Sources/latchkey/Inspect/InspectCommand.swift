@@ -19,7 +19,7 @@ enum InspectCommand: Command {
           publicKey, signCount  for authentication: the stored COSE key and counter
           roots, at             optional: PEM roots that the chain must reach, and the UTC time to judge it at
           crossOrigin, topOrigin, userVerification, userHandle, backupEligible
-                                optional: see docs/verification.md
+                                optional: see docs/reference/verification.md
 
         Exit status: 0 accepted, 1 refused, 2 if the file is unusable. No settings are read.
         """

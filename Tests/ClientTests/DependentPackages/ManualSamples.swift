@@ -11,7 +11,7 @@ struct ManualSamples {
     init() throws {
         let pages = try FileManager.default.subpathsOfDirectory(atPath: Programs.checkout + "/docs")
         all = try (["README.md"] + pages.filter { $0.hasSuffix(".md") }.map { "docs/\($0)" }).flatMap(Self.samples)
-        contributing = try Self.samples(in: "docs/contributing.md")
+        contributing = try Self.samples(in: "docs/project/contributing.md")
     }
 
     private static func samples(in page: String) throws -> [String] {

@@ -24,7 +24,7 @@ struct GrantCommandTests {
     @Test func theDocumentedDeleteWithdrawsInvitations() throws {
         let stack = try Stack()
         let grant = try stack.latchkey("invite").printedGrant()
-        try stack.sql(#require(DocumentationPage("administration.md").blocks("sql").first { $0.hasPrefix("DELETE") }))
+        try stack.sql(#require(DocumentationPage("reference/schema.md").blocks("sql").first { $0.hasPrefix("DELETE") }))
         #expect(try App(stack).call("createUser", ["grant": grant]).code == "invalid_grant")
     }
 

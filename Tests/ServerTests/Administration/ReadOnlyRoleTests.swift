@@ -30,9 +30,11 @@ import Testing
         let expected: [[String]] = [
             ["ada"], ["origin_mismatch", "origin_mismatch"], ["unknown_credential"], ["bound"], ["ada"], ["127.0.0.1"],
             ["moved"], ["moved"], ["bound"], ["two"], ["origin_mismatch", "counter_regressed", "unknown_credential"],
-            ["add_to_group"], ["ada"], ["add_to_group", "change_email"], ["newcomer"],
+            ["ada"], ["add_to_group", "change_email"],
         ]
-        let answers = try DocumentationPage("queries.md").blocks("sql").map { try read($0).compactMap(\.first) }
+        let answers = try DocumentationPage("reference/queries.md").blocks("sql").map {
+            try read($0).compactMap(\.first)
+        }
         #expect(answers == expected)
     }
 
@@ -66,7 +68,8 @@ import Testing
 
         let owner = "owner_\(byOwner.name)"
         try server.sql("CREATE USER \(owner)@localhost; GRANT ALL ON \(byOwner.name).* TO \(owner)@localhost")
-        let recipe = try #require(try DocumentationPage("administration.md").blocks("sh").first { $0.hasPrefix("sed") })
+        let recipe = try #require(
+            try DocumentationPage("reference/schema.md").blocks("sh").first { $0.hasPrefix("sed") })
         let edited = try Programs.run(["sed", String(recipe.split(separator: "'")[1])], input: dump).checked()
         let rows = try server.sql(edited + "SELECT username FROM admin_sessions", database: byOwner.name, user: owner)
         #expect(rows == [["ada"]])

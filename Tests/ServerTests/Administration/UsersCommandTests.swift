@@ -56,7 +56,7 @@ struct UsersCommandTests {
 
     @Test func theDocumentedUpdateSuspendsSessionsAndEnableEndsThem() throws {
         let update = try #require(
-            try DocumentationPage("administration.md").blocks("sql").first { $0.hasPrefix("UPDATE") })
+            try DocumentationPage("reference/schema.md").blocks("sql").first { $0.hasPrefix("UPDATE") })
         let passkey = try app.register(
             "createUser", ["userId": String(update.split(separator: "'")[1]), "username": "ada"])
         try stack.sql(update)

@@ -4,7 +4,7 @@ import Testing
 
 /// The steps of the manual, on a second server.
 @Test func restoresPasskeysButNoSessionFromADump() throws {
-    let manual = try DocumentationPage("deployment.md").text
+    let manual = try DocumentationPage("guides/back-up-and-restore.md").text
     let dumpOptions = "--single-transaction --hex-blob --databases"
     let cleanUp = "DELETE FROM usergrant; DELETE FROM usersession"
     try #require(manual.contains(dumpOptions) && manual.contains(cleanUp))

@@ -12,7 +12,7 @@ struct CommandLineTests {
             $0.split(separator: " ").first
         }
         try #require(names.contains("serve"))
-        let manual = try DocumentationPage("commands.md").text
+        let manual = try DocumentationPage("reference/commands.md").text
         for name in names {
             #expect(
                 try Programs.run([Programs.latchkey, String(name), "--help"]).checked().contains(

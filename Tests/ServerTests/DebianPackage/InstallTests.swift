@@ -40,7 +40,7 @@ struct InstallTests {
         #expect(asPool.contains("as root"), "\(asPool)")
 
         let role = try #require(
-            try DocumentationPage("administration.md").blocks("sh").first { $0.contains("--print-role") })
+            try DocumentationPage("reference/schema.md").blocks("sh").first { $0.contains("--print-role") })
         try machine.run("useradd support\n" + role)
         #expect(
             try machine.run("sudo -u support mariadb latchkey -Ne 'SELECT username FROM admin_accounts'") == "ada\n")
@@ -87,7 +87,8 @@ struct InstallTests {
     }
 
     @Test func upgradesAReleasedInstallationInsideAnotherSite() throws {
-        try FileManager.default.copyItem(atPath: PastRelease.first.debianPackage, toPath: machine.shared.path + "/old.deb")
+        try FileManager.default.copyItem(
+            atPath: PastRelease.first.debianPackage, toPath: machine.shared.path + "/old.deb")
         try machine.shared.write(
             "own.conf",
             """
@@ -175,7 +176,8 @@ struct InstallTests {
 
     /// The blocks of commands in one section of the deployment page.
     private func commands(under heading: String) throws -> [String] {
-        let sections = try DocumentationPage("deployment.md").text.split(separator: "\n## ")
+        let sections = try [DocumentationPage("guides/install.md"), DocumentationPage("guides/upgrade.md")]
+            .flatMap { $0.text.split(separator: "\n## ") }
         let section = try #require(sections.first { $0.hasPrefix(heading + "\n") })
         return section.matches(of: /(?s)```sh\n(.*?)```/).map {
             String($0.1.replacing("example.com", with: DebianMachine.host))

@@ -16,7 +16,7 @@ struct GatePHPTests {
 
     init() throws {
         php = try PHPServer()
-        let manual = try DocumentationPage("gate.md")
+        let manual = try DocumentationPage("reference/gate.md")
         let pattern = try #require(manual.blocks("nginx").first { $0.contains("fastcgi-php.conf") })
         let pass = "include snippets/fastcgi-php.conf; fastcgi_pass unix:\(php.socket);"
         let locations = [

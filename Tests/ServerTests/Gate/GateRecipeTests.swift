@@ -3,7 +3,7 @@ import LatchkeyWire
 import Settings
 import Testing
 
-/// The blocks of docs/gate-recipes.md as they stand there, in front of an app that says what it was sent.
+/// The blocks of docs/guides/gate-an-app.md as they stand there, in front of an app that says what it was sent.
 struct GateRecipeTests {
     private static let app: String = """
         server {
@@ -16,7 +16,7 @@ struct GateRecipeTests {
     private static let page: String = "https://app.example.com"
 
     private static func recipe(_ marker: String) throws -> String {
-        try #require(try DocumentationPage("gate-recipes.md").blocks("nginx").first { $0.contains(marker) })
+        try #require(try DocumentationPage("guides/gate-an-app.md").blocks("nginx").first { $0.contains(marker) })
             .replacing("127.0.0.1:3000", with: "unix:{folder}/app.sock")
     }
 
@@ -75,7 +75,7 @@ struct GateRecipeTests {
     @Test func greetsWhoeverIsSignedInAndServesEveryoneElse() throws {
         let php = try PHPServer()
         let site = try Stack(locations: Self.recipe("welcome").replacing("/run/php/php8.2-fpm.sock", with: php.socket))
-        try site.folder.write("www/welcome.php", DocumentationPage("gate-recipes.md").blocks("php")[0])
+        try site.folder.write("www/welcome.php", DocumentationPage("guides/gate-an-app.md").blocks("php")[0])
         let alice = try site.member("alice").app
         try alice.succeed("updateUser", ["displayName": "Alice <Ö>"])
         #expect(try alice.http.get("/welcome.php").text.contains("Hello, Alice &lt;Ö&gt;."))

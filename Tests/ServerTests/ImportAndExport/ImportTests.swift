@@ -158,7 +158,7 @@ struct ImportTests {
     }
 
     @Test func theDocumentedLineImports() throws {
-        try stack.importLines(try DocumentationPage("export-format.md").blocks("json")).checked()
+        try stack.importLines(try DocumentationPage("reference/export-format.md").blocks("json")).checked()
         #expect(try stack.sql("SELECT username, passkeys FROM admin_accounts") == [["ada", "1"]])
     }
 }

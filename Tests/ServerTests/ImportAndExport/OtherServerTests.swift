@@ -106,7 +106,7 @@ struct OtherServerTests {
             INSERT INTO passkey VALUES ('p1', NULL, '\(Base64.standard(key.cose))', 'u1', '\(key.base64URLID)', 0,
                 'multiDevice', TRUE, 'hybrid,internal', NULL, NULL);
             """)
-        let query = try #require(try DocumentationPage("moving-in.md").blocks("sql").first)
+        let query = try #require(try DocumentationPage("guides/move-in.md").blocks("sql").first)
         try stack.importLines(try source.sql(query).map { $0[0] }).checked()
         #expect(try App(stack).signIn(with: key).status == 200)
         #expect(try stack.sql("SELECT external_id, display_name FROM admin_people") == [["u1", #"Zoë "Z""#]])

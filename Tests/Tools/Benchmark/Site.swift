@@ -19,7 +19,7 @@ final class Site: Sendable {
         try folder.write(
             "latchkey.d/gate.conf",
             "location ^~ /private/ { set $latchkey_group *; include snippets/latchkey-gate.conf; }")
-        // The sizes that docs/performance.md advises. Up to 30,000 accounts fit the defaults.
+        // The sizes that docs/project/performance.md advises. Up to 30,000 accounts fit the defaults.
         if population.count > 30_000 {
             let megabytes = population.count / 250
             try folder.write(

@@ -1,13 +1,13 @@
 import Foundation
 import Harness
 
-/// Counts the rows that each query of docs/queries.md reads.
+/// Counts the rows that each query of docs/reference/queries.md reads.
 struct QueryCheck {
     let meter: RowMeter
 
     func run() throws -> Bool {
         RowMeter.printHeadings("query")
-        let page = try String(contentsOfFile: Programs.checkout + "/docs/queries.md", encoding: .utf8)
+        let page = try String(contentsOfFile: Programs.checkout + "/docs/reference/queries.md", encoding: .utf8)
         let queries = page.components(separatedBy: "```sql\n").dropFirst().map { $0.components(separatedBy: "```")[0] }
         let named = queries.enumerated().flatMap { index, query in
             let forVeteran = query.replacing("'ada'", with: "'\(ScaleCheck.veteranName)'")

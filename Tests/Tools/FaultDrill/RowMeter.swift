@@ -8,7 +8,7 @@ struct RowMeter {
         case nothing
         /// A count or summary needs the rows that it counts.
         case counted(Int)
-        /// No index holds just the answer, so it may pass over this many. docs/performance.md explains each such case.
+        /// No index holds just the answer, so it may pass over this many.
         case passedOver(Int)
     }
 
