@@ -36,7 +36,7 @@ struct DatabaseCheck {
             "Start MariaDB, or correct the host, port, socket or certificate authority in \(Key.database.name)."
         default:
             "Check the user, password and database in \(Key.database.name), and that the account has SELECT, "
-                + "INSERT, UPDATE and DELETE there. A unix_socket account needs sudo -u \(address.user)."
+                + "INSERT, UPDATE and DELETE there."
         }
     }
 
@@ -84,13 +84,11 @@ struct DatabaseCheck {
     }
 
     private var encryption: [Finding] {
-        guard address.tls == .off, address.socket == nil,
-            !HostAndPort.loopbackNames.contains(address.hosts[0].name)
-        else { return [] }
+        guard address.tls == .off, address.socket == nil, !address.hosts[0].isLoopback else { return [] }
         return [
             .warning(
                 "Traffic to \(address.hosts[0]) is not encrypted.",
-                fix: "Add ?tls=verify or ?tls_ca=FILE to \(Key.database.name).")
+                fix: "Give MariaDB a certificate, and remove tls=off from \(Key.database.name).")
         ]
     }
 }

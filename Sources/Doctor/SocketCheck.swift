@@ -26,7 +26,7 @@ struct SocketCheck {
             _ = try settings.listen.connect()
             return .ok("The pool's socket \(settings.listen) takes connections.")
         } catch let error where error.code == EACCES {
-            return .warning("\(error)", fix: "Run the doctor as the pool's user: sudo -u latchkey latchkey doctor")
+            return .warning("\(error)", fix: "Run the doctor as root.")
         } catch {
             return .problem(
                 "The pool is not listening. \(error)",
@@ -58,26 +58,5 @@ struct SocketCheck {
                 ? .warning(message, fix: fix + " If nginx runs as another user, name it with --nginx-user.")
                 : .problem(message, fix: fix)
         ]
-    }
-}
-
-private struct SystemUser {
-    private let id: uid_t
-    private let groups: [gid_t]
-
-    init?(named name: String) {
-        guard let entry = getpwnam(name)?.pointee else { return nil }
-        var (groups, count) = ([gid_t](repeating: 0, count: 1024), Int32(1024))
-        getgrouplist(name, entry.pw_gid, &groups, &count)
-        id = entry.pw_uid
-        self.groups = Array(groups.prefix(Int(count)))
-    }
-
-    /// `right` is one of the bits for others; the owner's and the group's lie above them.
-    func may(_ right: mode_t, at path: String) -> Bool {
-        var file = stat()
-        guard id != 0, stat(path, &file) == 0 else { return id == 0 }
-        let shift: mode_t = file.st_uid == id ? 6 : groups.contains(file.st_gid) ? 3 : 0
-        return file.st_mode >> shift & right != 0
     }
 }

@@ -1,5 +1,6 @@
 import API
 import Accounts
+import Addresses
 import Administration
 import Apps
 import Dialects
@@ -45,6 +46,18 @@ extension Settings {
     /// A connection for a command, whose statements may take long.
     package func commandDatabase() -> Database {
         Database(Cluster(database), timeouts: .command)
+    }
+
+    /// The account for changing the schema. Root gets MariaDB's own administrator where that account admits it, so
+    /// that the pool's account needs no such right.
+    package func administrativeAddress() -> DatabaseAddress {
+        guard let address = database.asLocalAdministrator else { return database }
+        let server = Database(Cluster(address.withoutDatabase), timeouts: .command)
+        return (try? server.exists("SELECT 1")) == true ? address : database
+    }
+
+    package func administrativeDatabase() -> Database {
+        Database(Cluster(administrativeAddress()), timeouts: .command)
     }
 
     /// The context of a command. The schema must be current.

@@ -1,6 +1,7 @@
 import Addresses
 import CMariaDB
 import Glibc
+import Posix
 
 /// One connection to one server, with its prepared statements. A broken one is replaced, never repaired.
 final class Connection {
@@ -9,6 +10,9 @@ final class Connection {
     /// A network connection that has been unused for this long is pinged before it is trusted with a statement.
     private static let idleBeforePing: Duration = .seconds(1)
     private static let pingMilliseconds: Int32 = 200
+    private static let tlsAdvice: String =
+        ". Give MariaDB a certificate for its host name, and name its authority with ?tls_ca=FILE in the database's "
+        + "URL. On a network that nobody else can read, ?tls=off does without."
 
     /// The cluster's generation when this was opened.
     var generation: Int = 0
@@ -24,8 +28,7 @@ final class Connection {
             throw DatabaseError(kind: .other, message: "MariaDB Connector/C could not start")
         }
         self.handle = handle
-        // Connector/C takes "localhost" for the local socket, whatever the port.
-        isLocal = address.socket != nil || (host.name == "localhost" && host.port == 3306 && address.tls == .off)
+        isLocal = address.usesSocket(for: host)
         set(MYSQL_OPT_CONNECT_TIMEOUT, timeouts.connectSeconds)
         set(MYSQL_OPT_READ_TIMEOUT, timeouts.answerSeconds)
         set(MYSQL_OPT_WRITE_TIMEOUT, timeouts.answerSeconds)
@@ -53,27 +56,24 @@ final class Connection {
         // Only this option makes TLS mandatory; the others fall back to plain text.
         set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, my_bool(1))
         set(MYSQL_OPT_SSL_ENFORCE, my_bool(1))
-        if let caFile {
-            mysql_options(handle, MYSQL_OPT_SSL_CA, caFile)
-            return
-        }
-        // Connector/C 3.4 sends the login to an untrusted server unless it is given authorities by name. So the
-        // system's are named, with the two variables by which OpenSSL lets an operator choose others.
-        if let file = getenv("SSL_CERT_FILE") { mysql_options(handle, MYSQL_OPT_SSL_CA, file) }
-        let folder = getenv("SSL_CERT_DIR").map { String(cString: $0) } ?? "/etc/ssl/certs"
-        mysql_options(handle, MYSQL_OPT_SSL_CAPATH, folder)
+        let authorities = DatabaseAddress.TLS.authorities(caFile: caFile)
+        if let file = authorities.file { mysql_options(handle, MYSQL_OPT_SSL_CA, file) }
+        if let folder = authorities.folder { mysql_options(handle, MYSQL_OPT_SSL_CAPATH, folder) }
     }
 
     private func connect(to host: DatabaseAddress.Host, of address: DatabaseAddress) throws(DatabaseError) {
         set(MYSQL_OPT_PROTOCOL, (isLocal ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP).rawValue)
-        let connected = mysql_real_connect(
-            handle, isLocal ? "localhost" : host.name, address.user, address.password, address.name,
-            UInt32(clamping: host.port), address.socket, UInt(CLIENT_FOUND_ROWS))
+        let connected = SystemUser.acting(as: address.userForRoot) {
+            mysql_real_connect(
+                handle, isLocal ? "localhost" : host.name, address.user, address.password, address.name,
+                UInt32(clamping: host.port), address.socket, UInt(CLIENT_FOUND_ROWS))
+        }
         guard connected != nil else {
             let error = lastError
             if error.obstacle == .connectionLimit { throw error }
             let isDown = error.kind == .unreachable && error.number != CR_SSL_CONNECTION_ERROR
-            throw DatabaseError(kind: isDown ? .unreachable : .misconfigured, message: error.message)
+            let advice = error.number == CR_SSL_CONNECTION_ERROR ? Self.tlsAdvice : ""
+            throw DatabaseError(kind: isDown ? .unreachable : .misconfigured, message: error.message + advice)
         }
         guard address.tls == .off || mysql_get_ssl_cipher(handle) != nil else {
             throw DatabaseError(kind: .misconfigured, message: "The database did not agree to TLS")
@@ -170,7 +170,12 @@ final class Connection {
     /// Runs one statement without preparing it. Returns the number of its rows, which are discarded.
     @discardableResult
     func run(script: String) throws(DatabaseError) -> Int {
-        guard mysql_real_query(handle, script, UInt(script.utf8.count)) == 0 else { throw lastError }
+        try run(bytes: Array(script.utf8))
+    }
+
+    @discardableResult
+    func run(bytes: [UInt8]) throws(DatabaseError) -> Int {
+        guard mysql_real_query(handle, bytes, UInt(bytes.count)) == 0 else { throw lastError }
         guard let result = mysql_store_result(handle) else {
             guard mysql_field_count(handle) == 0 else { throw lastError }
             return 0

@@ -43,6 +43,11 @@ package final class Database {
         try write { connection throws(DatabaseError) in _ = try connection.run(script: script) }
     }
 
+    /// Runs one statement of a dump, whose binary values need not be UTF-8.
+    package func execute(bytes: [UInt8]) throws {
+        try write { connection throws(DatabaseError) in _ = try connection.run(bytes: bytes) }
+    }
+
     /// Runs a statement of a migration. While DDL waits for a table, every other use of that table queues behind it. So
     /// it waits one second at a time, and lets them through in between.
     package func execute(schemaChange script: String) throws {

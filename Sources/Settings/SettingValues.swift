@@ -29,6 +29,13 @@ package struct SettingValues: Sendable {
         try add(environment.filter { $0.key.hasPrefix(Key.prefix) }, from: "the environment")
     }
 
+    /// The same for a trial, where anyone may make a personal account unless the settings say otherwise.
+    package func openingSignup() -> SettingValues {
+        let isStaff = texts[.accounts]?.trimmed.lowercased() == Settings.AccountKind.staff.rawValue
+        guard !isStaff, texts[.signup]?.trimmed ?? "" == "" else { return self }
+        return SettingValues(texts.merging([.signup: Settings.Signup.open.rawValue]) { $1 })
+    }
+
     private mutating func add(_ assignments: [String: String], from source: String) throws(SettingsError) {
         for (name, value) in assignments.sorted(by: { $0.key < $1.key }) {
             guard let key = Key.allCases.first(where: { $0.name == name }) else {

@@ -83,7 +83,7 @@ package struct Settings: Sendable {
         basePath = try values.value(.basePath, Self.basePath) ?? "/"
         cookieDomain = try values.value(.cookieDomain) { [origins] in try Self.cookieDomain($0, origins: origins) }
         accounts = try values.value(.accounts, AccountKind.init(word:)) ?? .personal
-        signup = try values.value(.signup, Signup.init(word:)) ?? (accounts == .staff ? .invite : .open)
+        signup = try values.value(.signup, Signup.init(word:)) ?? .invite
         adminGroup = try values.text(.adminGroup)
         helpdeskGroup = try values.text(.helpdeskGroup)
         adminOrigin = try values.value(.adminOrigin) { [origins, appleApps] in

@@ -53,7 +53,7 @@ enum Latchkey {
         else {
             return nil
         }
-        return WrongUser.advice(for: error, words: words, arguments: arguments)
+        return WrongUser.advice(for: error, arguments: arguments)
     }
 
     private static func command(named name: String) throws(UsageError) -> any Command.Type {

@@ -88,7 +88,11 @@ struct Arguments {
         value(.config) ?? (Files.exists(SettingsFile.defaultPath) ? SettingsFile.defaultPath : nil)
     }
 
+    func settingValues() throws(SettingsError) -> SettingValues {
+        try SettingValues(file: settingsFile, environment: ProcessInfo.processInfo.environment)
+    }
+
     func settings() throws(SettingsError) -> Settings {
-        try Settings(SettingValues(file: settingsFile, environment: ProcessInfo.processInfo.environment))
+        try Settings(settingValues())
     }
 }

@@ -32,7 +32,8 @@ enum DevCommand: Command {
         defaults[.oidc] = "true"
         defaults[.secretFile] = folder.path + "/secret"
         let values = try SettingValues(
-            defaults: defaults, file: arguments.value(.config), environment: ChildProcess.inheritedEnvironment)
+            defaults: defaults, file: arguments.value(.config), environment: ChildProcess.inheritedEnvironment
+        ).openingSignup()
         let settings = try Settings(values)
         let nginx = try LocalNginx(in: folder, port: port, settings: settings)
         if settings.secretFile == defaults[.secretFile] { try SecretFile(settings).createIfAbsent() }

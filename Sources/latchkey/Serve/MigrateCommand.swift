@@ -20,13 +20,13 @@ enum MigrateCommand: Command {
             return try Console.write(EmbeddedFiles.bytes("sql/read_only_role.sql") ?? [])
         }
         let settings = try arguments.settings()
-        guard !arguments.has(.dryRun) else { return try showPlan(for: Schema(settings.commandDatabase())) }
+        guard !arguments.has(.dryRun) else { return try showPlan(for: Schema(settings.administrativeDatabase())) }
         try migrate(settings: settings)
         try Console.print("The schema is at version \(Schema.currentVersion).")
     }
 
     static func migrate(settings: Settings) throws {
-        let adopted = try Schema(settings.commandDatabase()).migrate { Console.note("Applying \($0.name)") }
+        let adopted = try Schema(settings.administrativeDatabase()).migrate { Console.note("Applying \($0.name)") }
         if let adopted { try Console.print("Adopted the existing tables:\n" + adopted.summary) }
     }
 

@@ -1,4 +1,6 @@
+import Glibc
 import Harness
+import Posix
 import Testing
 
 struct CommandLineTests {
@@ -47,4 +49,23 @@ struct CommandLineTests {
             ["sh", "-c", #""$0" nginx >/dev/full"#, Programs.latchkey], environment: Self.settings)
         #expect(outcome.status == 1 && outcome.errors.contains("No space left"))
     }
+}
+
+@Test(.enabled(if: SystemUser.isRoot, "Only root can take another user's id"))
+func rootUsesAnAccountThatMariaDBKnowsByAnotherSystemUser() throws {
+    let server = try DatabaseServer()
+    chmod(server.folder.path, 0o711)
+    try server.sql(
+        """
+        CREATE USER nobody@localhost IDENTIFIED VIA unix_socket;
+        GRANT SELECT, INSERT, UPDATE, DELETE ON latchkey.* TO nobody@localhost
+        """)
+    let settings = [
+        "LATCHKEY_RP_ID": "localhost",
+        "LATCHKEY_DATABASE": "mariadb://nobody@localhost/latchkey?socket=\(server.socket)",
+    ]
+    for words in [["migrate"], ["invite", "--username", "ada"]] {
+        try Programs.run([Programs.latchkey] + words + ["--config", "/dev/null"], environment: settings).checked()
+    }
+    #expect(try server.sql("SELECT username FROM latchkey.admin_invitations") == [["ada"]])
 }

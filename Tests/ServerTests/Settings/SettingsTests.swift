@@ -13,7 +13,7 @@ struct SettingsTests {
 
     @Test func defaultsToTheStrictChoices() throws {
         let settings = try Self.settings([.signup: ""])
-        #expect(settings.signedOrigins == ["https://example.com"])
+        #expect(settings.signedOrigins == ["https://example.com"] && settings.signup == .invite)
         #expect(settings.rpName == "example.com" && settings.baseURL == "https://example.com/")
         #expect(settings.userVerification == .required && settings.dialects.isEmpty && !settings.listCredentials)
         #expect([settings.challengeSeconds, settings.freshSeconds, settings.site.rateLimit] == [600, 300, 50])
@@ -84,6 +84,17 @@ struct SettingsTests {
     }
 
     @Test(arguments: [
+        ("db.example.com/x", true), ("10.0.0.5/x", true), ("127.0.0.1,db/x", true), ("127.example.com/x", true),
+        ("localhost/x?tls=verify", true), ("db.example.com/x?tls=off", false), ("localhost:3307/x", false),
+        ("127.0.0.2,[::1]/x", false), ("db/x?socket=/run/db.sock", false),
+    ])
+    func verifiesADatabaseOnAnotherMachineUnlessToldNotTo(place: String, isVerified: Bool) throws {
+        let address = try DatabaseAddress(url: "mariadb://app@" + place)
+        #expect(address.tls == (isVerified ? .verified(caFile: nil) : .off))
+    }
+
+    @Test(arguments: [
+        "mariadb://app:hunter2@db/x?tls=off&tls_ca=/ca.pem", "mariadb://app:hunter2@db/x?tls=verify&tls=off",
         "postgres://app:hunter2@db/x", "mariadb://app:hunter2/x@db/x", "mariadb://app:x@hunter2/x@db/x",
         "mariadb://app:hunter2@db", "mariadb://app:hunter2@db:port/x", "mariadb://app:hunter2@db/x?tls=true",
         "mariadb://app@db/x?password=hunter2",

@@ -40,8 +40,9 @@ package final class Stack: Sendable {
         let values = LocalNginx.defaults(in: serverFolder, port: port)
             .merging([.database: self.database.url, .rateLimit: "0", .workers: "4"]) { $1 }
             .merging(overrides.mapValues(expand)) { $1 }
-        settings = try Settings(SettingValues(values))
-        configuration = try folder.write("latchkey.env", SettingsFile.text(values))
+        let trial = SettingValues(values).openingSignup()
+        settings = try Settings(trial)
+        configuration = try folder.write("latchkey.env", SettingsFile.text(trial.texts))
         try folder.write("latchkey.d/test.conf", expand(locations))
         try folder.write("http.d/test.conf", expand(http))
 

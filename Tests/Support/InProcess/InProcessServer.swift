@@ -29,7 +29,7 @@ package final class InProcessServer {
     package init(_ overrides: [Key: String] = [:]) throws {
         database = try DatabaseServer.shared().makeDatabaseWithSchema()
         let values: [Key: String] = [.rpID: "example.test", .database: database.url]
-        settings = try Settings(SettingValues(values.merging(overrides) { $1 }))
+        settings = try Settings(SettingValues(values.merging(overrides) { $1 }).openingSignup())
         try Schema(settings.commandDatabase()).migrate { _ in }
 
         // A whole second, because the database rounds times to the millisecond.
