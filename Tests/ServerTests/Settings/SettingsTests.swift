@@ -106,7 +106,7 @@ struct SettingsTests {
     }
 
     @Test func documentsEverySetting() throws {
-        let manual = try DocumentationPage("settings.md").text
+        let manual = try DocumentationPage("reference/settings.md").text
         #expect(Key.allCases.filter { !manual.contains("`\($0.rawValue)`") } == [])
     }
 }
