@@ -89,13 +89,15 @@ final class Connection {
                 script: """
                     SET NAMES utf8mb4 COLLATE utf8mb4_unicode_ci, time_zone = '+00:00', lc_messages = 'en_US',
                         sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_auto_is_null = 0,
-                        autocommit = 1, completion_type = 'NO_CHAIN', tx_isolation = 'READ-COMMITTED', tx_read_only = 0,
+                        autocommit = 1, completion_type = 'NO_CHAIN',
                         foreign_key_checks = 1, unique_checks = 1, check_constraint_checks = 1,
                         sql_safe_updates = 0, sql_select_limit = \(UInt64.max), sql_big_selects = 1,
                         group_concat_max_len = 1048576, max_statement_time = 0, eq_range_index_dive_limit = 0,
                         innodb_lock_wait_timeout = 0, lock_wait_timeout = 0,
                         idle_transaction_timeout = \(timeouts.answerSeconds * 3)
                     """)
+            // The variables for these have one name in MariaDB 10.11, and another from 11.1.
+            try run(script: "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ WRITE")
         } catch  where error.number == ER_UNKNOWN_SYSTEM_VARIABLE {
             let version = mysql_get_server_info(handle).map { String(cString: $0) } ?? "unknown"
             throw DatabaseError(

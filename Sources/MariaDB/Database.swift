@@ -1,12 +1,14 @@
 import Glibc
 
+/// Work that shares a batch with other requests has come to something that it must do alone. Nothing was written.
+package struct MustRunAlone: Error {
+    package init() {}
+}
+
 /// One thread's way to the database. It gets a connection for each statement or transaction.
 ///
 /// What is known not to have happened is tried again. A write whose outcome is unknown never is.
 package final class Database {
-    /// How often a request tries for a lock when it may not wait for it. The pauses add up to a few milliseconds.
-    private static let attemptsWithoutWaiting: Int = 4
-
     /// Each mix of writes is prepared and kept as a statement of its own, and long lists come in too many mixes.
     private static let mostWritesToCombine: Int = 5
 
@@ -89,7 +91,7 @@ package final class Database {
         try sendCombined(writes, startingTransaction: false)
     }
 
-    /// Inside `body`, each `execute`, `commit` and `transaction` throws `writeRefused` before it sends anything.
+    /// Inside `body`, each `execute`, `commit` and `transaction` throws `MustRunAlone` before it sends anything.
     package func refusingWrites<Result>(_ body: () -> Result) -> Result {
         refusesWrites = true
         defer { refusesWrites = false }
@@ -158,41 +160,18 @@ package final class Database {
         }
     }
 
-    // MARK: Trying again
-
-    /// A request first tries without waiting for locks. If it meets one, a write waits only with a place among the
-    /// cluster's `lockWaiters`.
     private func retrying<Result>(_ access: Access, _ work: () throws -> Result) throws -> Result {
         guard !isInTransaction else { return try work() }
-        guard access == .read || !refusesWrites else { throw DatabaseError.writeRefused }
-        var lockSeconds = timeouts.use == .command ? timeouts.lockSeconds : 0
-        var (attempt, reconnections, hasPlace, timedOut) = (1, 0, false, false)
-        let deadline = ContinuousClock.now + .seconds(max(timeouts.lockSeconds, 1))
-        defer { if hasPlace { cluster.lockWaiters.leave(timedOut: timedOut) } }
+        guard access == .read || !refusesWrites else { throw MustRunAlone() }
+        var retries = Retries(timeouts, isWrite: access == .write, among: cluster.lockWaiters)
+        defer { retries.end() }
         while true {
             deservesNewConnection = false
             do {
-                return try withConnection(lockSeconds: lockSeconds, work)
+                return try withConnection(lockSeconds: retries.lockSeconds, work)
             } catch let error as DatabaseError {
-                // The first is free even after the deadline, which one silent connection would use up.
-                if deservesNewConnection, error.kind != .outcomeUnknown, timeouts.use != .shared,
-                    reconnections == 0 || (reconnections < timeouts.attempts && .now < deadline)
-                {
-                    reconnections += 1
-                    continue
-                }
-                timedOut = error.isLockTimeout && lockSeconds > 0
-                guard error.kind == .conflict, attempt < timeouts.attempts, .now < deadline else { throw error }
-                if error.isLockTimeout, lockSeconds < timeouts.lockSeconds {
-                    hasPlace = access == .write && cluster.lockWaiters.enter(before: deadline)
-                    if hasPlace || access == .read {
-                        lockSeconds = timeouts.lockSeconds
-                        continue
-                    }
-                    guard attempt < Self.attemptsWithoutWaiting else { throw error }
-                }
-                usleep(UInt32.random(in: 0...500 << min(attempt, 6)))
-                attempt += 1
+                if deservesNewConnection, retries.mayReconnect(after: error) { continue }
+                guard retries.waitOutConflict(error) else { throw error }
             }
         }
     }
@@ -234,18 +213,25 @@ package final class Database {
             if isInTransaction { interruption = error }
             if let obstacle = error.obstacle { meet(obstacle, on: connection) }
             guard error.kind == .unreachable else { throw error }
-            // A connection that merely closed says nothing about the host. Silence, or a refusal to serve, does.
             let wasSilent = ContinuousClock.now - start > .seconds(timeouts.answerSeconds) * 0.9
-            if wasSilent || error.isRefusalToServe, timeouts.use != .background {
-                cluster.hostStoppedAnswering(during: connection.generation)
-            }
-            let neverStarted = error.isNodeNotReady && !isInTransaction
-            let unknown = DatabaseError(kind: .outcomeUnknown, message: error.message)
-            let failure = loseConnection(to: commits && !neverStarted ? unknown : error)
-            // This connection worked a moment ago, so the statement itself is slow, and would be again.
-            if wasSilent, isInTransaction { deservesNewConnection = false }
-            throw failure
+            throw noteLoss(of: connection, to: error, wasSilent: wasSilent, whileCommitting: commits)
         }
+    }
+
+    /// Tells the cluster of an outage, gives up the connection, and returns the error to throw.
+    private func noteLoss(of lost: Connection, to error: DatabaseError, wasSilent: Bool, whileCommitting: Bool)
+        -> DatabaseError
+    {
+        // A connection that merely closed says nothing about the host. Silence, or a refusal to serve, does.
+        if wasSilent || error.isRefusalToServe, timeouts.use != .background {
+            cluster.hostStoppedAnswering(during: lost.generation)
+        }
+        let neverStarted = error.isNodeNotReady && !isInTransaction
+        let unknown = DatabaseError(kind: .outcomeUnknown, message: error.message)
+        let failure = loseConnection(to: whileCommitting && !neverStarted ? unknown : error)
+        // This connection worked a moment ago, so the statement itself is slow, and would be again.
+        if wasSilent, isInTransaction { deservesNewConnection = false }
+        return failure
     }
 
     /// Gives up the connection, and returns the error to throw.

@@ -30,9 +30,6 @@ package struct DatabaseError: Error, Equatable, CustomStringConvertible {
         case notMariaDB = "not_mariadb"
     }
 
-    /// For a write inside `Database.refusingWrites`.
-    package static let writeRefused: DatabaseError = DatabaseError(kind: .other, message: "No write is allowed here")
-
     package let kind: Kind
     package let message: String
     /// The server's or the library's number for the error, or zero.

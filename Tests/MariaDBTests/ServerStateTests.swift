@@ -153,10 +153,10 @@ import Testing
         #expect(fixture.cluster.hostIndex == 1)
     }
 
-    /// MySQL 8 has no `tx_isolation`, and answers it as MariaDB does a name that it does not know.
+    /// MySQL 8 has no `max_statement_time`, and answers it as MariaDB does a name that it does not know.
     @Test func aServerThatIsNotMariaDBIsNamed() throws {
         let proxy = try CuttingProxy(to: port)
-        proxy.replace("tx_isolation", with: "no_such_name")
+        proxy.replace("max_statement_time", with: "no_such_name_there")
         let session = try Fixture(on: server, ports: [proxy.port]).session(.request)
         #expect(failure { try session.exists("SELECT 1") }?.obstacle == .notMariaDB)
     }
