@@ -30,6 +30,9 @@ package final class Site: Sendable {
         Work(site: self, database: database, batch: batch, seal: try seal(in: database), caller: caller, now: clock())
     }
 
+    /// Waits for the writes that reading has caused, such as when a session was last seen.
+    package func finishBookkeeping() { bookkeeper.finish() }
+
     private func seal(in database: Database) throws -> ChallengeSeal {
         if let seal = loadedSeal.withLock({ $0 }) { return seal }
         try checkSchema(database)

@@ -70,7 +70,7 @@ package struct GrantService: Service {
     private func noteRefusedReading(_ refusal: Refusal) {
         var event = work.audit.event(.readGrant)
         event.refusal = refusal
-        work.site.bookkeeper.note(about: "grant refused to \(work.caller.address)", by: work) { [event] database in
+        work.site.bookkeeper.note(about: "grant refused to \(work.caller.address)") { [event] database in
             try database.events.insert([event])
             try database.events.trimAnonymous(about: nil, keeping: Limits.anonymousEventsWithoutAccount)
         }

@@ -9,7 +9,7 @@ package struct KeyService: Service {
     package func find(_ secret: KeySecret) throws -> APIKey {
         guard let key = try database.keys.key(hashedAs: secret.hash) else { throw Refusal.invalidKey }
         if key.lastUsedAt ?? .distantPast < now - 60 {
-            work.site.bookkeeper.note(about: "use of key \(key.id)", by: work) { [now] in
+            work.site.bookkeeper.note(about: "use of key \(key.id)") { [now] in
                 try $0.keys.noteUse(of: key.id, at: now)
             }
         }

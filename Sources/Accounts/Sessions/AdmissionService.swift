@@ -47,7 +47,7 @@ package struct AdmissionService: Service {
             event.detail = "needs the group \"\(list)\""
         }
         let id = session.account.id
-        work.site.bookkeeper.note(about: "denial of \(id)", by: work) { [event] database in
+        work.site.bookkeeper.note(about: "denial of \(id)") { [event] database in
             guard try !database.events.latest(of: id, is: .verify, after: event.at - 60) else { return }
             try database.events.insert([event])
         }

@@ -75,6 +75,6 @@ package struct SessionService: Service {
     /// Writes at most once a minute, so that most requests only read.
     package func noteUse(of id: SessionID, lastSeenAt: Date) {
         let due = now - min(60, policy.lifetimes.idleSession / 10)
-        if lastSeenAt < due { work.site.bookkeeper.noteSeen(id, at: now, by: work) }
+        if lastSeenAt < due { work.site.bookkeeper.noteSeen(id, at: now) }
     }
 }

@@ -22,6 +22,7 @@ import SoftwareAuthenticator
 package final class InProcessServer {
     package let settings: Settings
     package let database: Harness.Database
+    private let site: Site
     private let router: Router
     private let connection: MariaDB.Database
     private let time: Locked<Date>
@@ -34,7 +35,7 @@ package final class InProcessServer {
 
         // A whole second, because the database rounds times to the millisecond.
         let time = Locked(Date(timeIntervalSince1970: Date().timeIntervalSince1970.rounded()))
-        let site = try Site(settings) { time.withLock { $0 } }
+        site = try Site(settings) { time.withLock { $0 } }
         let endpoints = Endpoint.all(for: settings, pages: Pages(settings))
         self.time = time
         router = Router(endpoints, settings: settings, site: site, metrics: Metrics { [] })
@@ -53,11 +54,15 @@ package final class InProcessServer {
         answer(request(operation, body, token: token, parameters: more))
     }
 
-    package func answer(_ request: Request) -> Response { router.answer(request, on: connection) }
+    package func answer(_ request: Request) -> Response {
+        defer { site.finishBookkeeping() }
+        return router.answer(request, on: connection)
+    }
 
     /// Nil for a request that the batch leaves to be answered alone.
     package func answer(together requests: [Request], in lane: Lane = .signIns) -> [Response?] {
-        router.answer(together: requests, in: lane, on: connection)
+        defer { site.finishBookkeeping() }
+        return router.answer(together: requests, in: lane, on: connection)
     }
 
     package func lane(for request: Request) -> Lane? { router.lane(for: request) }
