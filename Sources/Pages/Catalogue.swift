@@ -20,6 +20,10 @@ struct Catalogue: Sendable {
     private(set) var warnings: [String] = []
 
     init(_ files: PageFiles) {
+        warnings = files.unused.map {
+            "\($0) is not used. Call a file of messages messages.it.json, say, and end other names in .html, .css, "
+                + ".js, .svg, .png, .jpg, .webp or .woff2."
+        }
         var written: [Language: Messages] = [:]
         for file in PageFiles.builtInMessages {
             written[file.language, default: [:]].merge(file.messages.map { ($0.name, $0.value) }) { $1 }

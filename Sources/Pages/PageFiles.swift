@@ -25,13 +25,26 @@ struct PageFiles: Sendable {
     /// By name within `LATCHKEY_PAGES`.
     private(set) var custom: [String: [UInt8]] = [:]
     private(set) var customMessages: [MessageFile] = []
+    /// The files that are neither served nor read as messages.
+    private(set) var unused: [String] = []
 
     /// The built-in files alone.
     init() {}
 
     init(folder: String?) throws(SettingsError) {
         guard let folder else { return }
-        custom = try Self.read(folder)
+        do {
+            let names = try FileManager.default.contentsOfDirectory(atPath: try Files.resolve(folder))
+            for name in names.sorted() where !name.hasPrefix(".") {
+                if Self.mediaType(of: name) != nil || Self.isMessageFile(name) {
+                    custom[name] = try Files.read("\(folder)/\(name)", limit: Self.sizeLimit)
+                } else {
+                    unused.append(name)
+                }
+            }
+        } catch {
+            throw SettingsError(.pages, "\(error) Name a readable folder, with files of at most 1 MiB.")
+        }
         for (name, bytes) in custom.sorted(by: { $0.key < $1.key }) where Self.isMessageFile(name) {
             customMessages.append(try MessageFile(bytes, named: name))
         }
@@ -55,16 +68,5 @@ struct PageFiles: Sendable {
 
     private static func isMessageFile(_ name: String) -> Bool {
         name.hasPrefix("messages.") && name.hasSuffix(".json")
-    }
-
-    private static func read(_ folder: String) throws(SettingsError) -> [String: [UInt8]] {
-        do {
-            let names = try FileManager.default.contentsOfDirectory(atPath: try Files.resolve(folder))
-            let wanted = names.filter { !$0.hasPrefix(".") && (mediaType(of: $0) != nil || isMessageFile($0)) }
-            return Dictionary(
-                uniqueKeysWithValues: try wanted.map { ($0, try Files.read("\(folder)/\($0)", limit: sizeLimit)) })
-        } catch {
-            throw SettingsError(.pages, "\(error) Name a readable folder, with files of at most 1 MiB.")
-        }
     }
 }

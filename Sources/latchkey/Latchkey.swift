@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import LatchkeyServer
 import LatchkeyWire
@@ -20,6 +21,7 @@ enum Latchkey {
     static func main() {
         let words = Array(CommandLine.arguments.dropFirst())
         do {
+            try requireUTF8()
             try run(words)
         } catch let status as ExitStatus {
             exit(status.rawValue)
@@ -30,6 +32,18 @@ enum Latchkey {
             // The words are searched, not parsed, because the failure may be that they could not be parsed.
             if words.prefix(while: { $0 != "--" }).contains("--json") { try? Console.print(failure.json.text) }
             exit(failure.status.rawValue)
+        }
+    }
+
+    /// Swift replaces bytes that are not UTF-8, and the damaged text would be stored.
+    private static func requireUTF8() throws(UsageError) {
+        let advice = "is not UTF-8. Set your terminal, or save your script, to UTF-8."
+        for index in 0..<Int(CommandLine.argc)
+        where CommandLine.unsafeArgv[index].flatMap({ String(validatingCString: $0) }) == nil {
+            throw UsageError("The argument \"\(CommandLine.arguments[index])\" \(advice)")
+        }
+        for (name, value) in ProcessInfo.processInfo.environment where name.hasPrefix("LATCHKEY_") {
+            if value.unicodeScalars.contains("\u{fffd}") { throw UsageError("\(name) \(advice)") }
         }
     }
 

@@ -44,6 +44,14 @@ struct CommandLineTests {
         #expect(outcome.status == 2 && outcome.errors.contains("LATCHKEY_WORKERS"))
     }
 
+    @Test(arguments: [
+        #""$0" invite --username "$(printf 'M\374ller')""#, #"LATCHKEY_RP_NAME=$(printf 'B\374ro') "$0" nginx"#,
+    ])
+    func refusesTextThatIsNotUTF8(script: String) throws {
+        let outcome = try Programs.run(["sh", "-c", script, Programs.latchkey], environment: Self.settings)
+        #expect(outcome.status == 2 && outcome.errors.contains("is not UTF-8"), "\(outcome.errors)")
+    }
+
     @Test func failsWhenItsOutputCannotBeWritten() throws {
         let outcome = try Programs.run(
             ["sh", "-c", #""$0" nginx >/dev/full"#, Programs.latchkey], environment: Self.settings)

@@ -13,6 +13,8 @@ struct PageServingTests {
         try pages.write("join.html", #"<p>{{custom.motto}} {{unknown}}<script src="latchkey/join.js"></script>"#)
         try pages.write("messages.fr.json", #"{"problem.unavailable.text": "\#(String(repeating: "é", count: 3000))"}"#)
         try pages.write("logo.png", bytes: Array(repeating: 0, count: 24 * 1024))
+        let misnamed = ["messages.it.JSON", "messages_it.json", "messages.it.json.txt", "Messages.it.json", "it.json"]
+        for name in misnamed { try pages.write(name, #"{"signIn.title": "Ciao"}"#) }
         let site = try Stack([.pages: pages.path])
         #expect(!site.nginxLog.contains("[warn]"), "\(site.nginxLog)")
         let http = site.client()
@@ -38,7 +40,7 @@ struct PageServingTests {
         for mistake in [
             "“signIn.titel” is not the key", "“signIn.lost” must be text", "has the placeholder {nome}",
             "is longer than",
-        ] {
+        ] + misnamed.map({ "\($0) is not used" }) {
             #expect(site.poolLog.contains(mistake) && doctor.contains(mistake), "\(mistake)")
         }
 
