@@ -39,7 +39,7 @@ package struct InspectionCase: Sendable {
             try file.optional("userVerification", "required, preferred or discouraged") {
                 $0.string.flatMap(UserVerification.init)
             } ?? .preferred
-        time = try file.optional("at", "a time such as 2024-06-01T00:00:00Z", Self.date) ?? now
+        time = try file.optional("at", "a time such as 2024-06-01T00:00:00Z", \.time) ?? now
         let roots = try Self.roots(in: file)
         policy = AuthenticatorPolicy(
             algorithms: COSEAlgorithm.credentialAlgorithms, requiresTrustedAttestation: roots != nil, roots: roots)
@@ -69,10 +69,6 @@ package struct InspectionCase: Sendable {
 
     private static func bytes(_ json: JSON) -> [UInt8]? {
         json.string.flatMap(Base64.decode)
-    }
-
-    private static func date(_ json: JSON) -> Date? {
-        json.string.flatMap { try? Date($0, strategy: .iso8601) }
     }
 }
 

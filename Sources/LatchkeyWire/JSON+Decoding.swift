@@ -45,7 +45,7 @@ private struct TreeDecoder: Decoder, SingleValueDecodingContainer {
     func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
         if type == String.self { return try leaf(json.string, "a string") }
         if type == Bool.self { return try leaf(json.bool ?? json.string.flatMap(Bool.init), "true or false") }
-        if type == Date.self { return try leaf(json.string.flatMap { try? Date($0, strategy: .iso8601) }, "a time") }
+        if type == Date.self { return try leaf(json.time, "a time") }
         if let number = type as? any (Numeric & LosslessStringConvertible).Type {
             return try leaf(number.init(json.string ?? json.text), "a whole number")
         }

@@ -1,3 +1,14 @@
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
+extension String.Encoding {
+    /// UTF-8, unless the file begins with the byte order mark that Windows PowerShell writes. UTF-8 has no such byte.
+    package init(ofFile bytes: [UInt8]) { self = bytes.first ?? 0 >= 0xfe ? .utf16 : .utf8 }
+}
+
 extension String {
     /// Nil unless the bytes are well-formed UTF-8.
     package init?(validatingUTF8Bytes bytes: ArraySlice<UInt8>) {

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import LatchkeyWire
 
 /// The `KEY=value` file, read as a shell would read it but with nothing expanded, whichever editor saved it.
@@ -11,7 +12,7 @@ package enum SettingsFile {
 
     /// The assignments by name; of two to one name, the later counts. Errors never quote a value.
     package static func parse(_ bytes: [UInt8], path: String) throws(SettingsError) -> [String: String] {
-        guard let text = decode(bytes), !text.utf8.contains(0) else {
+        guard let text = String(bytes: bytes, encoding: .init(ofFile: bytes)), !text.utf8.contains(0) else {
             throw SettingsError("\(path) is not UTF-8 text. Save it again as UTF-8.")
         }
         var assignments: [String: String] = [:]
@@ -40,14 +41,6 @@ package enum SettingsFile {
         }
         return "\"" + value.unicodeScalars.map { escapedInDoubleQuotes.contains($0) ? "\\\($0)" : "\($0)" }.joined()
             + "\""
-    }
-
-    /// UTF-8, or the UTF-16 with a byte order mark that Windows PowerShell writes.
-    private static func decode(_ bytes: [UInt8]) -> String? {
-        let isLittleEndian = bytes.starts(with: [0xff, 0xfe])
-        guard isLittleEndian || bytes.starts(with: [0xfe, 0xff]) else { return String(validatingUTF8Bytes: bytes[...]) }
-        let units = stride(from: 0, to: bytes.count - 1, by: 2).map { UInt16(bytes[$0]) << 8 | UInt16(bytes[$0 + 1]) }
-        return String(validating: isLittleEndian ? units.map(\.byteSwapped) : units, as: UTF16.self)
     }
 
     private static func assignment(_ line: Substring.UnicodeScalarView) throws(InvalidValue) -> (String, String) {

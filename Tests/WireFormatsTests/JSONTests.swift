@@ -4,6 +4,22 @@ import Testing
 struct JSONTests {
     private func parse(_ text: String) throws(JSONError) -> JSON { try JSON(parsing: Array(text.utf8)) }
 
+    @Test func readsTimesAsOtherSystemsWriteThem() {
+        for text in [
+            "2025-01-31T09:30:00Z", "2025-01-31 09:30:00", "2025-01-31t09:30:00.9999999999z", "2025-01-31T11:30:00+02",
+            "2025-01-31T07:00:00.5-02:30", "2025-01-31 11:30:00+0200",
+        ] {
+            #expect(text.json.time?.json == .string("2025-01-31T09:30:00Z"), "\(text)")
+        }
+        for text in [
+            "", "2025-01-31", "2025-02-30T00:00:00Z", "2025-01-31T24:00:00Z", "2025-01-31T09:61:00Z",
+            "31/01/2025 09:30:00",
+            "0001-01-01T00:00:00Z", "9999-12-31T23:59:59-01:00", "2025-01-31T09:30:00+99:00", "2025-01-31 09:30:00 PM",
+        ] {
+            #expect(text.json.time == nil, "\(text)")
+        }
+    }
+
     @Test func readsEveryKindOfValue() throws {
         let json = try parse("\u{feff} {\"a\" :\t[1, -0.5e+2, true, false, null],\r\n\"b\": {}} ")
         #expect(json["a"] == .array([.number("1"), .number("-0.5e+2"), .bool(true), .bool(false), .null]))

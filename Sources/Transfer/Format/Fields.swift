@@ -83,7 +83,7 @@ struct Fields {
     }
 
     func time(_ name: String) throws(InvalidValue) -> Date? {
-        try value(name, "a time such as 2025-01-31T09:30:00Z") { $0.string.flatMap(Date.init(timestamp:)) }
+        try value(name, "a time such as 2025-01-31T09:30:00Z", \.time)
     }
 
     func list<Item>(_ name: String, of expected: String, limit: Int, _ convert: (JSON) -> Item?) throws(InvalidValue)

@@ -1,3 +1,5 @@
+import LatchkeyWire
+
 /// The text of one account, or of one row of another server's table.
 struct RawEntry {
     static let sizeLimit: Int = 1 << 20
@@ -19,6 +21,19 @@ struct RawEntry {
     mutating func append(_ piece: some Collection<UInt8>) {
         bytes?.append(contentsOf: piece)
         if bytes?.count ?? 0 > Self.sizeLimit { bytes = nil }
+    }
+
+    func json() throws(InvalidValue) -> JSON {
+        let subject = position == nil ? "line" : "entry"
+        guard let bytes else { throw InvalidValue("The \(subject) is longer than \(Self.sizeLimit) bytes.") }
+        guard bytes.first != UInt8(ascii: "[") else {
+            throw InvalidValue("It is a JSON array where an account should be. Give one array, or one account a line.")
+        }
+        do {
+            return try JSON(parsing: bytes, valueLimit: 20_000)
+        } catch {
+            throw InvalidValue("It is not JSON: \(error). Each account must be whole in its \(subject).")
+        }
     }
 }
 

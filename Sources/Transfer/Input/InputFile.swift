@@ -1,63 +1,65 @@
+import FoundationEssentials
 import Glibc
+import LatchkeyWire
 import Posix
 
-/// A file or a pipe, read as UTF-8 a piece at a time. It is UTF-8, or UTF-16 with a byte order mark, which is what
-/// redirecting output makes in Windows PowerShell.
+/// A file or a pipe of JSON, read a piece at a time.
 package struct InputFile {
-    /// How much is read before the first piece is handed over, so that the format can be told from it.
-    private static let firstPieceSize: Int = 65_536
+    private static let pieceSize: Int = 65_536
+    /// A file in UTF-16 is read whole.
+    private static let utf16Limit: Int = 256 << 20
 
     let name: String
-    private let descriptor: Int32
+    private let stream: UnsafeMutablePointer<FILE>
 
     /// `-` is standard input.
     package init(path: String) throws(SystemError) {
         name = path == "-" ? "Standard input" : path
-        descriptor = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
-        guard descriptor >= 0 else { throw SystemError("read \(path)") }
+        guard let stream = path == "-" ? fdopen(STDIN_FILENO, "r") : fopen(path, "re") else {
+            throw SystemError("read \(path)")
+        }
+        self.stream = stream
     }
 
-    func forEachPiece(_ body: ([UInt8]) throws -> Void) throws {
-        var bytes: [UInt8] = []
-        var more = try read()
-        while let piece = more, bytes.count < Self.firstPieceSize {
-            bytes += piece
-            more = try read()
-        }
-        let isBigEndian = bytes.starts(with: [0xfe, 0xff])
-        let isUTF16 = isBigEndian || bytes.starts(with: [0xff, 0xfe])
-        while true {
-            try body(isUTF16 ? Self.takeUTF16(from: &bytes, bigEndian: isBigEndian) : exchange(&bytes, with: []))
-            guard let piece = more else { return try body(bytes) }
-            bytes += piece
-            more = try read()
-        }
-    }
-
-    /// Leaves the bytes of a character that is not whole yet. A lone surrogate becomes a byte that is not UTF-8.
-    private static func takeUTF16(from bytes: inout [UInt8], bigEndian: Bool) -> [UInt8] {
-        var units = stride(from: 0, to: bytes.count - 1, by: 2).map { index in
-            UInt16(bytes[bigEndian ? index : index + 1]) << 8 | UInt16(bytes[bigEndian ? index + 1 : index])
-        }
-        if units.last.map(UTF16.isLeadSurrogate) == true { units.removeLast() }
-        bytes.removeFirst(units.count * 2)
-        var (decoder, input, output) = (UTF16(), units.makeIterator(), [UInt8]())
-        while true {
-            switch decoder.decode(&input) {
-            case .scalarValue(let scalar): output += scalar.utf8
-            case .error: output.append(0xff)
-            case .emptyInput: return output
+    /// Gives each entry. How the file is laid out is told from its beginning, and any format but JSON is refused whole.
+    func forEachEntry(of entries: DocumentSplitter.Entries, _ emit: (RawEntry) throws -> Void) throws {
+        var piece = try read(Self.pieceSize)
+        if String.Encoding(ofFile: piece) == .utf16 {
+            piece += try read(Self.utf16Limit)
+            guard feof(stream) != 0, let text = String(bytes: piece, encoding: .utf16) else {
+                throw InvalidValue("\(name) is damaged, or is over 256 MiB of UTF-16. Save it as UTF-8.")
             }
+            piece = Array(text.utf8)
         }
+        var splitter = try splitter(forBeginning: piece.prefix(Self.pieceSize), entries)
+        while !piece.isEmpty {
+            try splitter.take(piece[...], emit)
+            piece = try read(Self.pieceSize)
+        }
+        try splitter.finish(emit)
     }
 
-    /// Nil at the end.
-    private func read() throws(SystemError) -> [UInt8]? {
-        var chunk = [UInt8](repeating: 0, count: 65_536)
-        while true {
-            let count = Glibc.read(descriptor, &chunk, chunk.count)
-            if count >= 0 { return count == 0 ? nil : Array(chunk[..<count]) }
-            guard errno == EINTR else { throw SystemError("read \(name)") }
+    private func splitter(forBeginning bytes: ArraySlice<UInt8>, _ entries: DocumentSplitter.Entries)
+        throws(InvalidValue) -> any EntrySplitter
+    {
+        let lines = String(decoding: bytes, as: UTF8.self).drop { $0 == "\u{feff}" }.split(whereSeparator: \.isNewline)
+            .compactMap { String($0).trimmed.nonEmpty }.prefix(2)
+        guard let first = lines.first else { return LineSplitter() }
+        guard first.hasPrefix("[") || lines.contains(where: { $0.hasPrefix("{") }) else {
+            throw InvalidValue(
+                "\(name) is not JSON. Unpack an archive first. From YAML, CSV or SQL, write each account as the "
+                    + "manual's page on the export format shows.")
         }
+        guard case .topLevel = entries else { return DocumentSplitter(entries) }
+        // In JSON Lines a damaged line spoils no other, so lines are preferred wherever they fit.
+        let isIndented = lines.contains { $0 == "{" || $0.hasPrefix("\"") }
+        return first.hasPrefix("[") || isIndented ? DocumentSplitter(entries) : LineSplitter()
+    }
+
+    /// Fewer bytes only at the end.
+    private func read(_ count: Int) throws(SystemError) -> [UInt8] {
+        let bytes = [UInt8](unsafeUninitializedCapacity: count) { $1 = Int(fread($0.baseAddress, 1, count, stream)) }
+        guard ferror(stream) == 0 else { throw SystemError("read \(name)") }
+        return bytes
     }
 }

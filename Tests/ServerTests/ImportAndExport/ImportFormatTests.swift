@@ -58,7 +58,7 @@ struct ImportFormatTests {
     @Test func anyOtherFormatGetsOneMessage() throws {
         let files = [
             "YAML": "# users\n- id: 1\n  passkeys: []\n- id: 2\n", "CSV": "id;name\r\n1;ada\r\n2;bob\r\n",
-            "ZIP": "PK\u{3}\u{4}\n\n{\"a\"\nb\n", "SQL": "-- dump\nINSERT INTO user VALUES (1);\n",
+            "archive": "PK\u{3}\u{4}\n\n\u{8}a\nb\n", "SQL": "-- dump\nINSERT INTO user VALUES (1);\n",
             "--from hanko": #"[{"user_id":"a","emails":[]},{"user_id":"b","emails":[]}]"#,
             "--from pocket-id": #"{"provider":"sqlite","version":20260814120000,"tables":{}}"#,
         ]
