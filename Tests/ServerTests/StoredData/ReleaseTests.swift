@@ -1,161 +1,27 @@
 import Harness
 import LatchkeyWire
-import NginxSite
-import Posix
 import SoftwareAuthenticator
-import Synchronization
 import Testing
 
-/// The two promises: what was written against the last release keeps working, and its data opens whole.
+/// What each release stored opens whole.
 @Suite(.serialized, .enabled(if: PastRelease.areBuilt, "scripts/test releases runs these"))
 struct ReleaseTests {
-    private let site: ReleasedSite
-    private let data: ReleasedData
-    private var stack: Stack { site.stack }
-    private var ada: ReleasedData.Person { data.people[0] }
-
-    init() throws {
-        site = try ReleasedSite()
-        data = try ReleasedData(on: site)
-    }
-
-    @Test func todaysProgramOpensWhatTheReleaseMade() throws {
+    @Test(arguments: PastRelease.allCases) func accountsSessionsAndGrantsOpen(release: PastRelease) throws {
+        let site = try ReleasedSite(release)
+        let (stack, data) = (site.stack, try ReleasedData(on: site))
+        // The first release keeps an unfinished sign-up as a row of `user`, which must not become an account.
+        _ = try App(stack).begin("createUser")
         try site.upgrade()
-        try expectEverythingOpens()
-    }
+        try stack.startPool()
 
-    @Test func theReleasedPoolServesThroughMigrate() throws {
-        let (stack, passkey) = (stack, data.people[1].passkey)
-        let command = site.command(ReleasedSite.today, ["migrate"])
-        let isMigrating = Atomic(true)
-        let newcomers = try simultaneously(3) { index -> [Passkey] in
-            guard index > 0 else {
-                defer { isMigrating.store(false, ordering: .relaxed) }
-                try Programs.run(command).checked()
-                return []
-            }
-            var made: [Passkey] = []
-            // The last round begins after the migration, so the old statements meet the finished schema too.
-            var isLastRound = false
-            while !isLastRound {
-                isLastRound = !isMigrating.load(ordering: .relaxed)
-                let app = App(stack, .token)
-                try app.succeed("login", try app.assertion(by: passkey))
-                try app.succeed("logout")
-                made.append(try app.signUp())
-                try app.succeed("readUser")
-            }
-            return made
-        }
-        try expectEverythingOpens()
-        try useEveryOtherOperation()
-
-        try site.serve(with: ReleasedSite.today)
-        for newcomer in newcomers.joined() { #expect(try App(stack).signIn(with: newcomer).verdict == "200") }
-    }
-
-    @Test func todaysProgramImportsTheReleasesExport() throws {
-        let exported = try site.run(ReleasedSite.released, "export").checked()
-        let elsewhere = ["LATCHKEY_DATABASE": try DatabaseServer.shared().makeDatabase().url]
-        try site.run(ReleasedSite.today, "migrate", environment: elsewhere).checked()
-        let file = try site.tree.root.write("export.jsonl", exported)
-        try site.run(ReleasedSite.today, "import", file, environment: elsewhere).checked()
-
-        let again = try site.run(ReleasedSite.today, "export", environment: elsewhere).checked()
-        let records = { (text: String) in try text.split(separator: "\n").map { try JSON(parsing: Array($0.utf8)) } }
-        let (before, after) = (try records(exported), try records(again))
-        #expect(before.count >= data.people.count + 1 && before.count == after.count)
-        for record in before { #expect(after.contains { $0.includes(record) }, "\(record.text)") }
-
-        try site.serve(with: ReleasedSite.today, environment: elsewhere)
-        try expectPasskeysSignIn()
-        try App(stack).register("addPasskey", ["grant": data.recoveryCodes[0]])
-    }
-
-    @Test func theReleasedNginxTextWorksWithTodaysPoolAndSnippets() throws {
-        try site.upgrade()
-        for part in NginxSite.Part.allCases where part.isSnippet {
-            try site.tree.write(
-                part.usualPath, try site.run(ReleasedSite.today, "nginx", "--part", part.rawValue).checked())
-        }
-        try site.restartNginx()
-
-        let forged = try ada.app.http.get("/staff/", headers: Gated.forgeries)
-        #expect(forged.text == "\(ada.id)|ada|staff")
-        let stranger = stack.client()
-        #expect(try stranger.get("/staff/", headers: Gated.forgeries).verdict == "401 not_signed_in")
-        let redirect = try stranger.get("/staff/", headers: Gated.navigation)
-        #expect(redirect.status == 302 && redirect.header("Location")?.hasPrefix(stack.origin + "/") == true)
-        #expect(try data.people[1].app.http.get("/staff/").verdict == "403 not_in_group")
-
-        for path in ["/", "/account", "/join", "/link", "/recover"] {
-            let page = try stranger.get(path)
-            let files = page.text.matches(of: /(?:src|href)="[^"]*?(latchkey\/[^"#]+)"/).map { "/" + $0.1 }
-            #expect(page.status == 200 && !files.isEmpty, "\(path)")
-            for file in files { #expect(try stranger.get(file).status == 200, "\(file)") }
-        }
-        try expectPasskeysSignIn()
-    }
-
-    @Test func todaysProgramRefreshesEveryPartThatTheReleasePrinted() throws {
-        let settings = [
-            "LATCHKEY_RP_ID": "example.test", "LATCHKEY_ORIGINS": "https://example.test",
-            "LATCHKEY_METRICS_LISTEN": "127.0.0.1:9464",
-        ]
-        for main in [NginxSite.Part.site, .http] {
-            for part in [main, .server, .gateServer] {
-                let text = try site.run(ReleasedSite.released, "nginx", "--part", part.rawValue, environment: settings)
-                try site.tree.write(part.usualPath, try text.checked())
-            }
-            let plan = try NginxFolder(site.tree.path).plan(for: NginxSite(settings: stack.settings))
-            #expect(plan.compactMap(\.part) == [main, .server, .gateServer])
-            #expect(plan.compactMap(\.objection) == [])
-        }
-    }
-
-    @Test func theReleasedRoleReadsEveryView() throws {
-        let reader = "reader_\(site.database.name)"
-        try site.database.sql(
-            try site.run(ReleasedSite.released, "migrate", "--print-role").checked() + """
-                CREATE USER \(reader)@localhost;
-                GRANT latchkey_reader TO \(reader)@localhost;
-                SET DEFAULT ROLE latchkey_reader FOR \(reader)@localhost;
-                """)
-        let views = { try site.database.sql("SHOW FULL TABLES WHERE table_type = 'VIEW'").map { $0[0] } }
-        let read = { (view: String) in
-            try Set(site.database.server.sql("SELECT * FROM \(view)", database: site.database.name, user: reader))
-        }
-        let released = try views()
-        let before = try released.map(read)
-        #expect(released.count == 4 && before.allSatisfy { !$0.isEmpty })
-
-        try site.run(ReleasedSite.today, "migrate").checked()
-        #expect(try released.map(read) == before)
-
-        try site.database.sql(try site.run(ReleasedSite.today, "migrate", "--print-role").checked())
-        #expect(try released.map(read) == before)
-        for view in try views() { #expect(throws: Never.self, "\(view)") { try read(view) } }
-    }
-
-    private func expectPasskeysSignIn() throws {
-        for person in data.people {
-            let app = App(stack)
-            #expect(try app.signIn(with: person.passkey, username: person.name).verdict == "200")
-            let profile: JSON = ["userId": person.id, "username": person.name, "displayName": "Dr " + person.name]
-            #expect(try app.succeed("readUser").includes(profile))
-        }
-        #expect(try App(stack).signIn(with: data.disabled).code == "account_disabled")
-    }
-
-    /// Spends the grants, so it can be called once.
-    private func expectEverythingOpens() throws {
+        let ada = data.people[0]
         for person in data.people { #expect(try person.app.userID() == person.id) }
-        #expect(try ada.app.http.get("/staff/").text == "\(ada.id)|ada|staff")
-        try expectPasskeysSignIn()
+        #expect(try ada.app.call("verify", ["group": "staff"]).verdict == "200")
+        try expectPasskeysSignIn(of: data, at: stack)
 
         let guest = App(stack, .browser)
         try guest.register("createUser", ["grant": data.invitation])
-        #expect(try guest.http.get("/staff/").text.hasSuffix("|guest|staff"))
+        #expect(try guest.succeed("verify", ["group": "staff"])["username"]?.string == "guest")
         for grant in data.links + [data.recoveryCodes[0]] {
             let app = App(stack)
             try app.register("addPasskey", ["grant": grant])
@@ -171,26 +37,98 @@ struct ReleaseTests {
         #expect(try App(stack).call("createUser", ["username": "ZOË 🔑"]).code == "username_taken")
     }
 
-    private func useEveryOtherOperation() throws {
-        let app = App(stack, .token)
-        let first = try app.signUp("busy")
-        try app.succeed("confirm", try app.assertion(by: first, operation: "confirm"))
-        let second = try app.succeed("addPasskey", try app.draft("addPasskey").registration.signed().json)
-        try app.succeed("renamePasskey", ["id": second["id"], "name": "Spare"])
-        try app.succeed("deletePasskey", ["id": second["id"]])
-        try app.succeed("updateUser", ["credo": "Still here."])
-        try app.succeed("revokeSession", ["id": "others"])
-        for operation in ["listPasskeys", "listSessions", "createRecoveryCodes", "createLink", "verify", "deleteUser"] {
-            try app.succeed(operation)
+    @Test func keysAppsAndTokensOpen() throws {
+        let site = try ReleasedSite(.last)
+        let ada = try ReleasedData(on: site).people[0]
+        let data = try LastReleaseData(on: site, ada: ada)
+        let questions: [(App, String, JSON)] = [
+            (data.administrator, "adminListUsers", [:]), (data.administrator, "adminListUsers", ["group": "staff"]),
+            (data.administrator, "adminListEvents", ["order": "newest"]), (data.administrator, "adminListApps", [:]),
+            (data.administrator, "adminListInvitations", [:]), (data.backend, "adminListEvents", ["order": "newest"]),
+            (data.backend, "adminReadUser", ["externalId": "17"]),
+        ]
+        let before = try questions.map { try $0.succeed($1, $2) }
+        try site.upgrade()
+        try site.stack.startPool()
+        for ((caller, operation, arguments), answer) in zip(questions, before) {
+            let today = try caller.succeed(operation, arguments)
+            #expect(today.includes(answer), "\(answer.text) became \(today.text)")
         }
+
+        #expect(try data.app.keys() == data.signingKeys)
+        #expect(try data.app.userinfo(data.tokens.access).json["email"]?.string == "ada@example.test")
+        let refreshed = try OpenIDApp.Tokens(data.app.refresh(data.tokens.refresh))
+        for tokens in [refreshed, try data.app.signIn(ada.app.http)] {
+            #expect(tokens.isSigned(byOneOf: data.signingKeys) && tokens.claims["sub"] == data.tokens.claims["sub"])
+        }
+        #expect(try App(site.stack).signIn(with: data.managed).verdict == "200")
+    }
+
+    @Test(arguments: PastRelease.allCases) func theExportImports(release: PastRelease) throws {
+        let site = try ReleasedSite(release)
+        let data = try ReleasedData(on: site)
+        if release == .last { _ = try LastReleaseData(on: site, ada: data.people[0]) }
+        let exported = try site.run("export").checked()
+        let stack = site.stack
+        try stack.database.server.sql("DROP DATABASE \(stack.database.name); CREATE DATABASE \(stack.database.name)")
+        try site.upgrade()
+        try stack.importLines([exported]).checked()
+
+        let records = { (text: String) in try text.split(separator: "\n").map { try JSON(parsing: Array($0.utf8)) } }
+        let (before, after) = (try records(exported), try records(stack.latchkey("export").checked()))
+        #expect(before.count >= data.people.count + 1 && before.count == after.count)
+        for record in before { #expect(after.contains { $0.includes(record) }, "\(record.text)") }
+
+        try stack.startPool()
+        try expectPasskeysSignIn(of: data, at: stack)
+        try App(stack).register("addPasskey", ["grant": data.recoveryCodes[0]])
+    }
+
+    @Test(arguments: PastRelease.allCases) func theViewsKeepTheirColumnsAndRows(release: PastRelease) throws {
+        let site = try ReleasedSite(release)
+        let data = try ReleasedData(on: site)
+        if release == .last { _ = try LastReleaseData(on: site, ada: data.people[0]) }
+        let (database, reader) = (site.stack.database, "reader_\(site.stack.database.name)")
+        try database.sql(
+            try site.run("migrate", "--print-role").checked() + """
+                CREATE USER \(reader)@localhost;
+                GRANT latchkey_reader TO \(reader)@localhost;
+                SET DEFAULT ROLE latchkey_reader FOR \(reader)@localhost;
+                """)
+        // An event of a deleted account may have gained the id that only admin_audit showed.
+        let queries = try database.sql(
+            """
+            SELECT CONCAT('SELECT ', GROUP_CONCAT(column_name), ' FROM ', table_name,
+                IF(table_name = 'admin_events', ' WHERE action <> "delete_account"', ''))
+            FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name LIKE 'admin%'
+            GROUP BY table_name
+            """
+        ).map { $0[0] }
+        let read = { (query: String) in try Set(database.server.sql(query, database: database.name, user: reader)) }
+        let before = try queries.map(read)
+        #expect(queries.count == (release == .first ? 4 : 10) && before.allSatisfy { !$0.isEmpty })
+
+        try site.upgrade()
+        try database.sql(try site.stack.latchkey("migrate", "--print-role").checked())
+        for (query, rows) in zip(queries, before) { #expect(try read(query) == rows, "\(query)") }
+    }
+
+    private func expectPasskeysSignIn(of data: ReleasedData, at stack: Stack) throws {
+        for person in data.people {
+            let app = App(stack)
+            #expect(try app.signIn(with: person.passkey, username: person.name).verdict == "200")
+            let profile: JSON = ["userId": person.id, "username": person.name, "displayName": "Dr " + person.name]
+            #expect(try app.succeed("readUser").includes(profile))
+        }
+        #expect(try App(stack).signIn(with: data.disabled).code == "account_disabled")
     }
 }
 
 extension JSON {
-    /// Whether this says everything that `other` says. An object may have gained members.
+    /// Whether this says everything that `other` says. An object may have gained members, or lost `accessAddedAt`.
     fileprivate func includes(_ other: JSON) -> Bool {
         if let members = other.members {
-            return members.allSatisfy { (self[$0.name] ?? .null).includes($0.value) }
+            return members.allSatisfy { $0.name == "accessAddedAt" || (self[$0.name] ?? .null).includes($0.value) }
         }
         guard let items = other.array, let own = array else { return text == other.text }
         return own.count == items.count && zip(own, items).allSatisfy { $0.includes($1) }

@@ -23,7 +23,7 @@ struct ReleasedData {
     let invitation: String
 
     init(on site: ReleasedSite) throws {
-        let (stack, released) = (site.stack, ReleasedSite.released)
+        let stack = site.stack
         let kinds: [(String, App.Style, COSEAlgorithm)] = [
             ("ada", .browser, .es256), ("Zoë 🔑", .native, .edDSA), ("O’Neill", .token, .rs256),
         ]
@@ -33,16 +33,16 @@ struct ReleasedData {
             try app.succeed("updateUser", ["displayName": "Dr " + name, "credo": "It keeps."])
             return Person(name: name, id: try #require(try app.userID()), app: app, passkey: passkey)
         }
-        try site.run(released, "users", "group", "ada", "add", "staff").checked()
+        try site.run("users", "group", "ada", "add", "staff").checked()
 
         let ada = people[0].app
         recoveryCodes = try #require(try ada.succeed("createRecoveryCodes")["codes"]?.array).compactMap(\.string)
         let ownLink = try #require(try ada.succeed("createLink")["url"]?.string?.split(separator: "#grant=").last)
-        links = [String(ownLink), try site.run(released, "link", "ada").printedGrant()]
-        invitation = try site.run(released, "invite", "--username", "guest", "--group", "staff").printedGrant()
+        links = [String(ownLink), try site.run("link", "ada").printedGrant()]
+        invitation = try site.run("invite", "--username", "guest", "--group", "staff").printedGrant()
 
         disabled = try App(stack).signUp("disabled")
-        try site.run(released, "users", "disable", "disabled").checked()
+        try site.run("users", "disable", "disabled").checked()
         let leaver = App(stack, .token)
         try leaver.signUp("leaver")
         deletedID = try #require(try leaver.userID())
@@ -51,5 +51,28 @@ struct ReleasedData {
         try signedOut.signIn(with: people[1].passkey)
         endedSession = try #require(signedOut.token)
         try signedOut.succeed("logout")
+    }
+}
+
+/// What only the last release can store: keys, a managed account, an email, and an OpenID app with its tokens.
+struct LastReleaseData {
+    let administrator: App
+    let backend: App
+    let managed: Passkey
+    let app: OpenIDApp
+    let tokens: OpenIDApp.Tokens
+    let signingKeys: [JSON]
+
+    init(on site: ReleasedSite, ada: ReleasedData.Person) throws {
+        (administrator, backend) = (App(site.stack, .token), App(site.stack, .token))
+        administrator.token = try site.run("keys", "add", "script", "--role", "admin").checked().trimmed
+        backend.token = try site.run("keys", "add", "shop", "--role", "backend").checked().trimmed
+        let grant = try backend.succeed("enroll", ["externalId": "17", "username": "customer"])["grant"]
+        managed = try App(site.stack, .token).register("addPasskey", ["grant": grant])
+        try administrator.succeed("adminUpdateUser", ["userId": ada.id, "email": "ada@example.test"])
+
+        app = try OpenIDApp(on: site.stack, registeredBy: site.release.program, group: "staff")
+        tokens = try app.signIn(ada.app.http, ["scope": "openid email"])
+        signingKeys = try app.keys()
     }
 }

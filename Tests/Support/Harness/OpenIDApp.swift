@@ -20,14 +20,15 @@ package struct OpenIDApp: Sendable {
     package let redirectURI: String
 
     package init(
-        on stack: Stack, group: String = "*", redirectURI: String = "https://app.example.test/callback",
+        on stack: Stack, registeredBy program: String = Programs.latchkey, group: String = "*",
+        redirectURI: String = "https://app.example.test/callback",
         isPublic: Bool = false
     ) throws {
         self.stack = stack
         self.redirectURI = redirectURI
         name = "App " + Hex.encode(SecureRandom.bytes(4))
         let command = [
-            Programs.latchkey, "apps", "add", name, "--config", stack.configuration, "--json", "--group", group,
+            program, "apps", "add", name, "--config", stack.configuration, "--json", "--group", group,
             "--redirect-uri", redirectURI, "--logout-uri", Self.logoutURI,
         ]
         let printed = try JSON(parsing: Array(Programs.run(command + (isPublic ? ["--public"] : [])).checked().utf8))
