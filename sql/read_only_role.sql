@@ -10,6 +10,7 @@ CREATE ROLE IF NOT EXISTS latchkey_reader;
 
 GRANT SELECT ON admin_accounts TO latchkey_reader;
 GRANT SELECT ON admin_passkeys TO latchkey_reader;
+GRANT SELECT ON admin_removed_passkeys TO latchkey_reader;
 GRANT SELECT ON admin_sessions TO latchkey_reader;
 GRANT SELECT ON admin_events TO latchkey_reader;
 GRANT SELECT ON admin_people TO latchkey_reader;
@@ -36,5 +37,6 @@ GRANT SELECT (id, name, is_public, group_names, redirect_uris, logout_uris, url,
     ON app TO latchkey_reader;
 GRANT SELECT (app_id, session_id, created_at) ON gatepass TO latchkey_reader;
 GRANT SELECT (app_id, session_id, code_expires_at) ON appauthorization TO latchkey_reader;
+GRANT SELECT ON removedpasskey TO latchkey_reader;
 GRANT SELECT ON usergroup TO latchkey_reader;
 GRANT SELECT ON event TO latchkey_reader;

@@ -11,8 +11,12 @@ package struct Caller: Sendable {
     package let requestID: String?
     /// Whether the request carried `Origin`.
     package var isBrowser: Bool = false
+    /// The value of that header, if it is one of ours.
+    package var origin: String?
     /// The cookie that ties a ceremony to the client that began it.
     package var binding: [UInt8]?
+    /// Unchecked.
+    package var sessionCookie: SessionSecret?
     /// Nil unless the caller is administering.
     package internal(set) var actor: EventActor?
 

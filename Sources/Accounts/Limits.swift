@@ -14,6 +14,7 @@ package enum Limits {
     package static let passkeysPerAccount: Int = 50
     /// Recovery has some room of its own, so an account can come to hold this many.
     package static let passkeysAfterRecovery: Int = passkeysPerAccount + recoveryCodes
+    package static let removedPasskeysPerAccount: Int = 100
     package static let sessionsPerAccount: Int = 100
     package static let groupsPerAccount: Int = 50
     package static let linksPerAccount: Int = 10

@@ -31,12 +31,16 @@ package struct Policy: Sendable {
     package var isStaff: Bool = false
     package var adminGroup: GroupName?
     package var helpdeskGroup: GroupName?
-    /// If set, the only origin at which a passkey check gives the power of either group.
-    package var adminOrigin: String?
+    /// The only origin at which a passkey check gives the power of either group.
+    package let firstOrigin: String
+    package let hasOtherWebOrigins: Bool
+    package var appleAppsSignFirstOrigin: Bool = false
 
-    package init(relyingParty: RelyingParty, name: String, lifetimes: Lifetimes) {
+    package init(relyingParty: RelyingParty, name: String, webOrigins: [String], lifetimes: Lifetimes) {
         self.relyingParty = relyingParty
         self.name = name
         self.lifetimes = lifetimes
+        firstOrigin = webOrigins.first ?? ""
+        hasOtherWebOrigins = webOrigins.count > 1
     }
 }

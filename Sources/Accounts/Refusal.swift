@@ -40,8 +40,7 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
 
     case invalidKey
     case keyInBrowser
-    case tokenRequired
-    /// The value is that origin.
+    /// The value is the first origin.
     case adminOriginRequired(String)
     case linkRequired
     /// The actor is known, and its role does not allow this.
@@ -113,8 +112,6 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
         case .notInGroup: ("not_in_group", "This account is not in the group that is required here.")
         case .invalidKey: ("invalid_key", "The key is missing or wrong, or has been removed.")
         case .keyInBrowser: ("key_in_browser", "A key is for servers, and is refused on a request with an Origin.")
-        case .tokenRequired:
-            ("token_required", "An account that administers needs its session's token for this. Sign in again.")
         case .adminOriginRequired(let origin):
             (
                 "admin_origin_required",

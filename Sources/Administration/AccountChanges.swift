@@ -1,5 +1,4 @@
 import Accounts
-import FoundationEssentials
 import MariaDB
 import PasskeyVerifier
 
@@ -13,8 +12,6 @@ package struct AccountUpdate {
     /// All the groups that the account is to be in.
     package var groups: Set<GroupName>?
     package var terms: PromotionTerms = .unstated
-    /// If given, a promotion that would warn of anything later is refused.
-    package var warningsAcceptedUntil: Date?
 
     package init(isDisabled: Bool? = nil) { self.isDisabled = isDisabled }
 
@@ -37,9 +34,7 @@ package struct AccountChanges: AdministrativeService {
     let administrator: Administrator
 
     package func update(_ reference: AccountReference, _ update: AccountUpdate) throws -> ChangedAccount {
-        try administrator.change(
-            reference, using: update.powers, on: update.terms, acceptingWarningsUntil: update.warningsAcceptedUntil
-        ) { target, changed in
+        try administrator.change(reference, using: update.powers, on: update.terms) { target, changed in
             let account = target.account
             if let username = update.username { try work.naming.rename(account, to: username) }
             if let email = update.email {
@@ -59,11 +54,15 @@ package struct AccountChanges: AdministrativeService {
         let id = changed.overview.account.id
         if terms == .cleanStart {
             changed.endedSessions += try removeEveryWayIn(to: id)
-            if !changed.overview.isDisabled { changed.link = try administrator.grants.insertCleanStartLink(to: id) }
+            if !changed.overview.isDisabled { changed.link = try administrator.grants.insertLink(to: id) }
         } else {
-            guard isPromoted, policy.adminOrigin != nil else { return }
-            guard terms == .keepPasskeys else { throw AdministrationError.cleanStartRequired }
-            // A registration can claim the admin origin for its session, and the links led to the apps' origin.
+            guard isPromoted else { return }
+            let isOpenedByHelpdesk = changed.overview.openedByHelpdeskAt != nil
+            guard terms == .keepPasskeys || !(isOpenedByHelpdesk || policy.hasOtherWebOrigins) else {
+                throw AdministrationError.cleanStartRequired(isOpenedByHelpdesk: isOpenedByHelpdesk)
+            }
+            if isOpenedByHelpdesk { changed.warnings = [.openedByHelpdesk] }
+            // A registration can claim the first origin for its session, and an ordinary account's links work anywhere.
             changed.endedSessions += try endSessions(of: id, as: .endSessions)
         }
         changed.overview = try administrator.directory.overview(of: id) ?? changed.overview
@@ -121,7 +120,6 @@ package struct AccountChanges: AdministrativeService {
         try database.grants.deleteAll(.recovery, of: id)
         try database.grants.deleteAll(madeBy: id)
         try database.users.setOpenedByHelpdesk(at: nil, for: id)
-        try database.addedAccess.mark(id, at: nil)
         return count
     }
 

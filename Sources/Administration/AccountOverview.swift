@@ -11,8 +11,6 @@ package struct AccountOverview: Sendable {
     package let createdAt: Date?
     package let lastUsedAt: Date?
     package let openedByHelpdeskAt: Date?
-    /// When it last gained a way in that a gated app could have made or taken.
-    package let accessAddedAt: Date?
     /// What its groups confer, whether or not it is enabled.
     package let role: Role?
 
@@ -20,7 +18,7 @@ package struct AccountOverview: Sendable {
         SELECT \(Account.columns), u.disabled,
             (SELECT GROUP_CONCAT(g.name ORDER BY g.name) FROM usergroup g WHERE g.user_id = u.id),
             (SELECT COUNT(*) FROM usercredential c WHERE c.user_id = u.id), u.creation_date, \(Account.lastUse),
-            u.helpdesk_opened_at, \(AddedAccessStore.columns)
+            u.helpdesk_opened_at
         FROM user u IGNORE INDEX (pending_until) WHERE u.pending_until IS NULL
         """
 
@@ -32,21 +30,7 @@ package struct AccountOverview: Sendable {
         createdAt = try row.next()
         lastUsedAt = try row.next()
         openedByHelpdeskAt = try row.next()
-        accessAddedAt = try AddedAccessStore.latest(in: &row)
         role = policy.role(of: account, in: groups)
-    }
-
-    /// Refuses if the cause of one is later than `accepted`, which covers its whole second, as times in answers do.
-    func promotionWarnings(acceptedUntil accepted: Date?) throws(AdministrationError) -> [ChangedAccount.Warning] {
-        let causes: [(ChangedAccount.Warning, Date?)] = [
-            (.openedByHelpdesk, openedByHelpdeskAt), (.accessAdded, accessAddedAt),
-        ]
-        var warnings: [ChangedAccount.Warning] = []
-        for case (let warning, let time?) in causes {
-            if let accepted, time >= accepted + 1 { throw .warningNotAccepted(warning) }
-            warnings.append(warning)
-        }
-        return warnings
     }
 }
 
@@ -63,8 +47,6 @@ package struct ChangedAccount: Sendable {
     package enum Warning: String, Sendable {
         /// The account has been given a role, and a member of the helpdesk may hold one of its passkeys.
         case openedByHelpdesk = "opened_by_helpdesk"
-        /// The account has been given a role, and a gated app may hold one of its passkeys, codes or links.
-        case accessAdded = "access_added"
     }
 
     package internal(set) var overview: AccountOverview

@@ -9,8 +9,7 @@ package enum AdministrationError: Error, CustomStringConvertible {
     case accountDisabled
     case notInGroup(String, actual: [String])
     case tooManyGroups
-    case cleanStartRequired
-    case warningNotAccepted(ChangedAccount.Warning)
+    case cleanStartRequired(isOpenedByHelpdesk: Bool)
     case unknownInvitation
     case unknownKey(String)
     case keyNameTaken(String)
@@ -25,7 +24,6 @@ package enum AdministrationError: Error, CustomStringConvertible {
         case .notInGroup: Refusal.notInGroup.code
         case .tooManyGroups: "too_many_groups"
         case .cleanStartRequired: "clean_start_required"
-        case .warningNotAccepted: "warning_not_accepted"
         case .unknownInvitation: "unknown_invitation"
         case .unknownKey: "unknown_key"
         case .keyNameTaken: "key_name_taken"
@@ -43,12 +41,10 @@ package enum AdministrationError: Error, CustomStringConvertible {
         case .notInGroup(let name, let actual):
             "The account is not in the group \(name). Its groups: \(actual.isEmpty ? "none" : actual.joined(separator: ", "))."
         case .tooManyGroups: "An account can be in \(Limits.groupsPerAccount) groups."
-        case .cleanStartRequired:
-            "An app on one of Latchkey's origins may hold a passkey of this account, and would be promoted with it. "
-                + "Give a clean start with the promotion (cleanStart, or --clean-start), or accept that risk "
-                + "(keepPasskeys, or --keep-passkeys)."
-        case .warningNotAccepted(let warning):
-            "The promotion would bring the warning \(warning.rawValue), for something later than acceptWarningsUntil."
+        case .cleanStartRequired(let isOpenedByHelpdesk):
+            (isOpenedByHelpdesk ? "The helpdesk has opened this account, so it" : "A page on another of the origins")
+                + " may hold one of the account's passkeys, and would be promoted with it. Give a clean start with the "
+                + "promotion (cleanStart, or --clean-start), or accept that risk (keepPasskeys, or --keep-passkeys)."
         case .unknownInvitation: "No open invitation has that id."
         case .unknownKey(let name): "No key has the name \"\(name)\"."
         case .keyNameTaken(let name): "There is already a key named \"\(name)\"."

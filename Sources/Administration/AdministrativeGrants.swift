@@ -13,9 +13,7 @@ package struct AdministrativeGrants: AdministrativeService {
 
     /// Reserves nothing: the name and the email go to whoever has them first.
     package func invite(_ invitee: Invitee, for life: TimeInterval?) throws -> (id: Int, grant: IssuedGrant) {
-        let grant = IssuedGrant(
-            expiresAt: now + (life ?? Self.invitationLife), isForAdminOrigin: work.adminOrigin.isNeeded(toJoin: invitee)
-        )
+        let grant = IssuedGrant(expiresAt: now + (life ?? Self.invitationLife))
         return try administrator.transaction(using: invitee.isWithinHelpdeskPower ? [.grant] : [.grant, .assign]) {
             guard invitee.groups.count <= Limits.groupsPerAccount else { throw AdministrationError.tooManyGroups }
             if let name = invitee.username, try !work.naming.isFree(name) {
@@ -56,22 +54,13 @@ package struct AdministrativeGrants: AdministrativeService {
     package func link(_ reference: AccountReference, for life: TimeInterval?) throws -> (IssuedGrant, Account) {
         try administrator.withLocked(reference, using: [.grant]) { target in
             guard !target.isDisabled else { throw AdministrationError.accountDisabled }
-            let id = target.account.id
-            let isForAdminOrigin = try work.adminOrigin.isNeeded(toOpen: id)
-            // The link will be opened where an app can read it, and the account may be promoted later.
-            if policy.adminOrigin != nil, !isForAdminOrigin { try database.addedAccess.mark(id, at: now) }
-            return (try insertLink(to: id, for: life, atAdminOrigin: isForAdminOrigin), target.account)
+            return (try insertLink(to: target.account.id, for: life), target.account)
         }
     }
 
-    /// A clean start prepares a promotion, so its link leads to the admin origin even while the account has no role.
     /// The caller's transaction must have locked the account.
-    func insertCleanStartLink(to id: UserID) throws -> IssuedGrant {
-        try insertLink(to: id, for: nil, atAdminOrigin: policy.adminOrigin != nil)
-    }
-
-    private func insertLink(to id: UserID, for life: TimeInterval?, atAdminOrigin: Bool) throws -> IssuedGrant {
-        let grant = IssuedGrant(expiresAt: now + (life ?? Self.linkLife), isForAdminOrigin: atAdminOrigin)
+    func insertLink(to id: UserID, for life: TimeInterval? = nil) throws -> IssuedGrant {
+        let grant = IssuedGrant(expiresAt: now + (life ?? Self.linkLife))
         try database.grants.insert(.link, secret: grant.secret, for: id, by: maker, at: now, expiresAt: grant.expiresAt)
         try work.audit.record(.createLink, about: id)
         return grant

@@ -1,12 +1,10 @@
 import Accounts
-import FoundationEssentials
 import MariaDB
 
 /// Who is administering.
 package enum AdministrativeActor: Sendable {
     /// Someone who can run `latchkey` with the site's settings.
     case commandLine
-    /// The request must have shown the session's token.
     case person(Session)
     case key(APIKey)
 }
@@ -27,7 +25,7 @@ package struct Administrator: Service {
             guard let role = work.site.policy.role(of: session.account, in: session.groups) else {
                 throw .forbidden("This account may not administer.")
             }
-            try work.adminOrigin.require(startOf: session)
+            try work.firstOrigin.require(startOf: session)
             (self.role, identity) = (role, EventActor(session.account))
         }
         self.actor = actor
@@ -98,7 +96,6 @@ package struct Administrator: Service {
     /// Changes a locked account and reads it again. `body` notes in its second argument what else it did.
     func change(
         _ reference: AccountReference, using powers: [Power], on terms: PromotionTerms = .unstated,
-        acceptingWarningsUntil accepted: Date? = nil,
         _ body: (AccountOverview, inout ChangedAccount) throws -> Void
     ) throws -> ChangedAccount {
         try withLocked(reference, using: powers) { before in
@@ -114,8 +111,6 @@ package struct Administrator: Service {
             // These grants are refused anyway. Deleting them keeps them dead if the change is undone.
             if after.role == nil || after.isDisabled { try database.grants.deleteAll(madeBy: id) }
             if policy.role(ofGroups: after.groups) != nil { try database.grants.deleteHelpdeskLinks(to: id) }
-
-            if isPromoted { changed.warnings = try after.promotionWarnings(acceptedUntil: accepted) }
             return changed
         }
     }

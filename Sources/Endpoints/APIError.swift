@@ -70,7 +70,7 @@ package struct APIError: Error {
         case .notSignedIn, .invalidKey: 401
         case .storedKeyUnreadable: 500
         case .freshCheckRequired, .notInGroup, .linkRequired: 403
-        case .keyInBrowser, .tokenRequired, .adminOriginRequired, .forbidden, .managedAccount, .staffAccount: 403
+        case .keyInBrowser, .adminOriginRequired, .forbidden, .managedAccount, .staffAccount: 403
         case .unknownAccount: 404
         case .emailTaken, .lastAdministrator: 409
         case .signUpClosed, .invalidGrant: step == nil ? 403 : 400

@@ -73,20 +73,21 @@ extension RequestContext {
         return [token.map(SessionProof.token), cookie.map { .cookie($0, token: nil) }].compactMap(\.self)
     }
 
-    /// A page on another of our origins can have the browser send the admin host's cookie, and can read the answer.
-    /// For an account that administers, that cookie therefore counts only from the admin origin's own pages.
-    fileprivate func operationSession() throws -> Session? {
+    /// The session of a request to an operation.
+    ///
+    /// A page on another of our origins can have the browser send the first origin's cookie, and can read the answer. For
+    /// a session that administers, that cookie therefore counts only from the first origin's own pages.
+    package func operationSession() throws -> Session? {
         guard let session = try session(cookieIsEnough: request.method == "POST" && origin.isOurs) else { return nil }
-        guard session.isAtAdminOrigin, request.bearerToken == nil, isFromPageOutsideAdminOrigin else { return session }
+        guard request.bearerToken == nil, isFromPageOnOtherOrigin, try work.firstOrigin.began(session) else {
+            return session
+        }
         return try work.site.policy.role(of: session.account, in: session.groups) == nil ? session : nil
     }
 
-    /// Whether there is an admin origin, and the `Origin` header names another of ours. Any program can leave the
-    /// header out, so this is only ever a reason to refuse.
-    package var isFromPageOutsideAdminOrigin: Bool {
-        guard let adminOrigin = settings.adminOrigin, case .ours(let page) = origin else { return false }
-        return page != adminOrigin.description
-    }
+    /// Whether the `Origin` header names one of ours that is not the first. Any program can leave the header out, so
+    /// this is only ever a reason to refuse.
+    package var isFromPageOnOtherOrigin: Bool { origin.isOurs && origin.ours != settings.origins[0].description }
 
     /// A bearer token always decides, so a wrong one is refused even beside a good cookie.
     package func session(cookieIsEnough: Bool) throws -> Session? {

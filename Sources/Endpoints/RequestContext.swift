@@ -44,6 +44,8 @@ package final class RequestContext {
                 address: request["REMOTE_ADDR"] ?? "", userAgent: request["HTTP_USER_AGENT"] ?? "",
                 requestID: requestID)
             caller.isBrowser = origin != .absent
+            caller.origin = origin.ours
+            caller.sessionCookie = cookies.session
             caller.binding = cookies.binding
             let work = try router.site.work(on: database, for: caller, in: batch)
             startedWork = work

@@ -17,5 +17,7 @@ package enum RequestOrigin: Equatable {
         self = headers.count == 1 && allowed.allows(origin) ? .ours(origin) : .foreign
     }
 
-    package var isOurs: Bool { if case .ours = self { true } else { false } }
+    package var isOurs: Bool { ours != nil }
+
+    var ours: String? { if case .ours(let origin) = self { origin } else { nil } }
 }

@@ -22,8 +22,6 @@ final class Ceremonies {
     private let device: any PasskeyProvider
     private var autofill: Task<Assertion, any Error>?
     private var relyingPartyID: String?
-    private var openRegistrations: Int = 0
-    private var endedRegistrations: Int = 0
 
     init(connection: Connection, device: any PasskeyProvider) {
         self.connection = connection
@@ -34,8 +32,6 @@ final class Ceremonies {
         _ operation: String, _ arguments: some Encodable, token: String? = nil, style: CreationRequest.Style = .prompt,
         mayReplace: Bool = false
     ) async throws -> Answer {
-        openRegistrations += 1
-        defer { (openRegistrations, endedRegistrations) = (openRegistrations - 1, endedRegistrations + 1) }
         await stopAutofill()
         let begun: RegistrationOptionsAnswer = try await connection.post(operation, arguments, token: token)
         relyingPartyID = begun.publicKey.rp.id
@@ -76,15 +72,13 @@ final class Ceremonies {
         return try await finish("login", with: assertion, and: EmptyMessage(), token: nil)
     }
 
-    /// A device drops the passkeys that the list lacks, so a list that a registration may have outdated is not sent.
-    func reportAccount(named name: String, list: () async throws -> PasskeyListAnswer) async throws {
-        let endedBefore = endedRegistrations
+    /// Names only the passkeys whose removal is on record. One that the list merely lacks may come back with a backup.
+    func report(_ list: PasskeyListAnswer, ofAccountNamed name: String) async throws {
         let site = try await site()
-        let list = try await list()
-        guard openRegistrations == 0, endedRegistrations == endedBefore else { return }
-        let ids = try list.passkeys.map { try Data(base64URL: $0.id) }
-        let handle = try Data(base64URL: list.userHandle)
-        await device.report(.account(userHandle: handle, name: name, passkeyIDs: ids), relyingPartyID: site)
+        for id in list.removedIds { await device.report(.removed(id: try Data(base64URL: id)), relyingPartyID: site) }
+        for handle in [list.userHandle] + list.otherUserHandles {
+            await device.report(.account(userHandle: try Data(base64URL: handle), name: name), relyingPartyID: site)
+        }
     }
 
     /// The server has already made the change, so a failure to tell the device is no failure of the call.

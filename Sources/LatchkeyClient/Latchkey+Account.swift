@@ -54,15 +54,14 @@ extension Latchkey {
         if let id = try? Data(base64URL: id) { await ceremonies.report(.removed(id: id)) }
     }
 
-    /// Tells this device's password managers the account's name and passkeys, so that they drop those removed elsewhere.
+    /// Tells this device's password managers the account's name, and which passkeys were removed elsewhere.
     ///
     /// Call it after a sign-in or a change of name. It has an effect from iOS 26 and macOS 26.
     public func updateDevice() async throws(LatchkeyError) {
         try await inSession { token in
             let user: ProfileAnswer = try await connection.post("readUser", EmptyMessage(), token: token)
-            try await ceremonies.reportAccount(named: user.username.isEmpty ? user.displayName : user.username) {
-                try await connection.post("listPasskeys", EmptyMessage(), token: token)
-            }
+            let list: PasskeyListAnswer = try await connection.post("listPasskeys", EmptyMessage(), token: token)
+            try await ceremonies.report(list, ofAccountNamed: user.username.isEmpty ? user.displayName : user.username)
         }
     }
 

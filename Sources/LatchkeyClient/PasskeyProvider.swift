@@ -29,6 +29,6 @@ extension PasskeyProvider {
 public enum PasskeyUpdate: Equatable, Sendable {
     /// The passkey will never work again.
     case removed(id: Data)
-    /// The account has this name and only these passkeys.
-    case account(userHandle: Data, name: String, passkeyIDs: [Data])
+    /// The account has this name.
+    case account(userHandle: Data, name: String)
 }

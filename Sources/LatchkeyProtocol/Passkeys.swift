@@ -47,12 +47,18 @@ public struct PasskeyListAnswer: Codable, Sendable, Equatable {
     public var userHandle: String
     /// How many recovery codes are unused.
     public var recoveryCodesLeft: Int
+    /// The handles of imported passkeys that do not have the account's.
+    public var otherUserHandles: [String]
+    /// The ids of passkeys that were removed from the account. A device may be told to drop these, and no others.
+    public var removedIds: [String]
 
     /// Makes one from its members.
-    public init(passkeys: [PasskeyInfo], userHandle: String, recoveryCodesLeft: Int) {
+    public init(passkeys: [PasskeyInfo], userHandle: String, recoveryCodesLeft: Int, otherUserHandles: [String] = [], removedIds: [String] = []) {
         self.passkeys = passkeys
         self.userHandle = userHandle
         self.recoveryCodesLeft = recoveryCodesLeft
+        self.otherUserHandles = otherUserHandles
+        self.removedIds = removedIds
     }
 }
 

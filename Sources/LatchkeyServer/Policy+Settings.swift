@@ -10,7 +10,7 @@ extension Policy {
         self.init(
             relyingParty: RelyingParty(
                 id: settings.rpID, origins: settings.signedOrigins, topOrigins: settings.topOrigins),
-            name: settings.rpName,
+            name: settings.rpName, webOrigins: settings.webOrigins,
             lifetimes: Lifetimes(
                 challenge: settings.challengeSeconds, freshness: settings.freshSeconds,
                 session: settings.sessionSeconds,
@@ -25,7 +25,7 @@ extension Policy {
         isStaff = settings.accounts == .staff
         adminGroup = try Self.group(settings.adminGroup, for: .adminGroup)
         helpdeskGroup = try Self.group(settings.helpdeskGroup, for: .helpdeskGroup)
-        adminOrigin = settings.adminOrigin?.description
+        appleAppsSignFirstOrigin = !settings.appleApps.isEmpty && firstOrigin == "https://\(settings.rpID)"
         guard adminGroup == nil || adminGroup != helpdeskGroup else {
             throw SettingsError(.helpdeskGroup, "It is the same as \(Key.adminGroup.name). Give each its own group.")
         }

@@ -88,11 +88,11 @@ public final class SoftwarePasskeys: PasskeyProvider {
             switch update {
             case .removed(let id):
                 return passkey.id == id ? nil : passkey
-            case .account(let userHandle, let name, let ids):
+            case .account(let userHandle, let name):
                 guard passkey.userHandle == userHandle else { return passkey }
                 var renamed = passkey
                 renamed.name = name
-                return ids.contains(passkey.id) ? renamed : nil
+                return renamed
             }
         }
     }

@@ -36,8 +36,8 @@ struct PageRenderer: Sendable {
                 separator: ","
             ).htmlEscaped,
             "oidc": String(settings.isOpenIDProvider),
-            "adminBase": settings.adminOrigin == nil ? settings.basePath : settings.adminBaseURL,
-            "adminHost": settings.adminOrigin?.host ?? "",
+            "adminBase": settings.origins.count == 1 ? settings.basePath : settings.baseURL,
+            "adminHost": settings.origins[0].host,
         ]
     }
 

@@ -57,7 +57,7 @@ struct DatabaseDestination: ImportDestination, Service {
             into: """
                 user (id, id_key, username, username_key, display_name, credo, creation_date, disabled,
                     imported_handle, account_email, email_key, account_email_verified, account_external_id,
-                    removed_passkey_used_at, helpdesk_opened_at, access_added_at)
+                    removed_passkey_used_at, helpdesk_opened_at)
                 """)
         try database.insert(
             records.flatMap { record in record.passkeys.map { passkeyRow($0, of: record) } },
@@ -118,8 +118,7 @@ struct DatabaseDestination: ImportDestination, Service {
             (\(account.id), \(account.id.key), \(account.username), \(account.username.map(Username.key)), \
             \(account.displayName), \(account.credo), \(record.createdAt), \(record.isDisabled), \
             \(record.importedHandle.map(Base64.url)), \(account.email), \(account.email.map(Email.key)), \
-            \(account.isEmailVerified), \(account.externalID), \(record.lastUsedAt), \(record.openedByHelpdeskAt), \
-            \(record.accessAddedAt))
+            \(account.isEmailVerified), \(account.externalID), \(record.lastUsedAt), \(record.openedByHelpdeskAt))
             """
     }
 

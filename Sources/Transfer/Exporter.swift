@@ -62,7 +62,7 @@ package struct Exporter {
         return try database.rows(
             """
             SELECT \(Account.columns), u.creation_date, u.disabled, u.imported_handle, u.removed_passkey_used_at,
-                u.helpdesk_opened_at, u.access_added_at
+                u.helpdesk_opened_at
             FROM user u IGNORE INDEX (pending_until) WHERE \(condition) AND u.pending_until IS NULL ORDER BY u.id
             """
         ) { row in
@@ -71,7 +71,7 @@ package struct Exporter {
                 account: account, createdAt: try row.next(), isDisabled: try row.next(),
                 importedHandle: try row.next(String?.self).flatMap(Base64.decode), groups: groups[account.id] ?? [],
                 passkeys: passkeys[account.id] ?? [], recoveryCodeHashes: codes[account.id] ?? [],
-                lastUsedAt: try row.next(), openedByHelpdeskAt: try row.next(), accessAddedAt: try row.next())
+                lastUsedAt: try row.next(), openedByHelpdeskAt: try row.next())
         }
     }
 }

@@ -38,13 +38,13 @@ extension InChromium {
         @Test func invitesHelpsRenamesAndDisablesAndTheEventsNameWhoDidEach() throws {
             try visitor.press("Manage account", toSee: "Administration")
             #expect(try !browser.text().contains("Credo") && !browser.text().contains("Delete my account"))
-            // An administrator's cookie is not enough for this, so the page makes a passkey check of its own.
-            try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
-            #expect(try site.count("usersession") == 1)
+            #expect(try !browser.text().contains("Make recovery codes"))
             try visitor.inspect("staff-account")
-            try visitor.press("Administration", toSee: "asks for a passkey")
-            try visitor.inspect("admin-locked")
-            try visitor.press("Confirm with a passkey", toSee: "Start of a name or email")
+            try visitor.press("Administration", toSee: "Start of a name or email")
+            // The page needs no passkey, neither now nor after a reload.
+            try browser.reload()
+            try browser.wait(for: "Start of a name or email")
+            #expect(try site.count("event WHERE action IN ('sign_in', 'confirm') AND user_id IS NOT NULL") == 0)
 
             try browser.press("Invitations")
             let helpdeskInvitation = try invite("hugo", groups: "helpdesk")
@@ -58,8 +58,10 @@ extension InChromium {
             #expect(try browser.texts("#invitations .title") == ["erin", "hugo"])
             try join("hugo", by: helpdeskInvitation)
             try join("erin", by: invitation)
+            try visitor.press("Manage account", toSee: "Make recovery codes")
+            try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
             try visitor.open("latchkey/admin")
-            try visitor.press("Confirm with a passkey", toSee: "may not administer this site")
+            try browser.wait(for: "may not administer this site")
 
             try administer(as: "hugo")
             try visitor.press("ada", toSee: "only an administrator can change the account")
@@ -72,8 +74,12 @@ extension InChromium {
             try visitor.inspect("admin-lost-device")
             try visitor.press("Secure the account", toSee: "#grant=")
             try visitor.inspect("admin-helpdesk-person")
+            #expect(try site.count("usergrant WHERE kind = 'recovery'") == 0)
             let link = try #require(try browser.texts("#person-link .secret").first)
 
+            try browser.press("Sign out")
+            try browser.wait(for: "Sign in with a passkey to administer")
+            try visitor.inspect("admin-locked")
             try plugIn(deviceOf: "erin")
             try visitor.open()
             try browser.wait(for: "That passkey was removed from its account.")
@@ -121,10 +127,6 @@ extension InChromium {
             #expect(try browser.texts("#events li").count { $0.contains("by a deleted account") } == 8)
             try browser.run("history.back()")
             try browser.wait(for: "Account disabled")
-
-            // Each passkey check made a session with no cookie, which ended when its page closed.
-            try visitor.press("Lock", toSee: "asks for a passkey")
-            try browser.wait("the sessions to end") { try site.count("usersession WHERE cookie_hash IS NULL") == 0 }
         }
 
         @Test func aQuestionNeverOutlivesWhatItWasAbout() throws {
@@ -212,36 +214,18 @@ extension InChromium {
             try browser.wait("the matches") { try browser.texts("#people .title") == (60...64).map { "p\($0)" } }
         }
 
-        @Test func aPromotionWarnsOfAddedAccessAndGivesACleanStart() throws {
+        @Test func aPromotionWarnsOfTheHelpdeskAndCanKeepThePasskeys() throws {
             try join("bob")
-            try visitor.press("Manage account", toSee: "Make recovery codes")
-            try visitor.press("Make recovery codes", toSee: "You have 10 recovery codes left.")
+            try site.sql("UPDATE user SET helpdesk_opened_at = UTC_TIMESTAMP() WHERE username = 'bob'")
             try startAdding("bob", to: "helpdesk")
-            try browser.wait(for: "This account gained a passkey, recovery codes or a link")
-            try visitor.inspect("admin-promote-added")
-            try visitor.press("Add to group", toSee: "#grant=")
-            #expect(try site.count("usercredential") == 1 && site.sql("SELECT kind FROM usergrant") == [["link"]])
-            #expect(try site.count("usergroup WHERE name = 'helpdesk'") == 1)
-        }
-
-        @Test func aWayInThatAppearsDuringTheQuestionStopsThePromotionAndAsksAgain() throws {
-            try join("bob")
-            try startAdding("bob", to: "admin")
-            try browser.wait(for: "Add bob to admin?")
-            try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP() WHERE username = 'bob'")
-            try visitor.press("Add to group", toSee: "This account gained a passkey, recovery codes or a link")
-            // Accepting that warning does not accept a later one of its kind.
-            try site.sql("UPDATE user SET access_added_at = '2099-06-15 12:00:00' WHERE username = 'bob'")
+            try browser.wait(for: "A helpdesk link or invitation opened this account")
             try browser.run(##"document.querySelector("dialog input").click()"##)
-            try visitor.press("Add to group", toSee: "2099")
-            let bobs = "user_id = (SELECT id FROM user WHERE username = 'bob')"
-            #expect(try site.count("event WHERE action LIKE '%group%' AND \(bobs)") == 0)
-            try visitor.press("Add to group", toSee: "#grant=")
-            #expect(try site.count("event WHERE action LIKE '%group%' AND \(bobs)") == 1)
+            try visitor.press("Add to group", toSee: "Added to helpdesk.")
+            #expect(try site.count("usercredential") == 2 && site.count("usergroup WHERE name = 'helpdesk'") == 1)
         }
 
         @Test func anAdministratorWhoJoinsTheHelpdeskIsOfferedNoCleanStart() throws {
-            try site.sql("UPDATE user SET access_added_at = UTC_TIMESTAMP()")
+            try site.sql("UPDATE user SET helpdesk_opened_at = UTC_TIMESTAMP()")
             try startAdding("ada", to: "helpdesk")
             try browser.wait("the group") { try browser.texts("#memberships .title") == ["admin", "helpdesk"] }
             #expect(try site.count("usercredential") == 1)
@@ -270,7 +254,6 @@ extension InChromium {
 
             try browser.use(languages: "de")
             try visitor.open("latchkey/admin")
-            try browser.press("Mit Passkey bestätigen")
             try expectAsText("u", "d", "e", in: "admin-de-people")
             try browser.press("Einladungen")
             try expectAsText("j", in: "admin-de-invitations")
@@ -291,7 +274,7 @@ extension InChromium {
 
             try browser.use(languages: "ja")
             try visitor.open("latchkey/admin?view=events")
-            try visitor.press("パスキーで確認", toSee: "署名がこのパスキーのものではありません。")
+            try browser.wait(for: "署名がこのパスキーのものではありません。")
             #expect(try browser.texts("#events li").count == 50)
             try browser.wait(for: "拒否 8 件")
             try browser.press("さらに表示")
@@ -331,6 +314,8 @@ extension InChromium {
         private func administer(as person: String) throws {
             try plugIn(deviceOf: person)
             try visitor.open("latchkey/admin")
+            try browser.run(#"await fetch("../?operation=logout", { method: "POST" })"#)
+            try browser.reload()
             try visitor.press("Confirm with a passkey", toSee: "Start of a name or email")
         }
 

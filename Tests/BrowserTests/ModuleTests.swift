@@ -62,15 +62,40 @@ extension InChromium {
             try visitor.browser.wait("the device to forget") { try visitor.device.passkeys().isEmpty }
         }
 
-        @Test func tellsADeviceOfAPasskeyRemovedElsewhere() throws {
+        @Test func tellsADeviceOfAPasskeyRemovedElsewhereButNotOfOneThatABackupLacks() throws {
             let visitor = try Visitor(named: "alice", on: Stack())
             try visitor.press("Manage account", toSee: "Passkeys")
             try visitor.changeDevice()
             try visitor.press("Add a passkey", toSee: "Passkey added.")
-            try visitor.site.sql("DELETE FROM usercredential ORDER BY id DESC LIMIT 1")
-            #expect(try visitor.device.passkeys().count == 1)
+            try visitor.site.sql(
+                """
+                CREATE TABLE newer SELECT * FROM usercredential ORDER BY id DESC LIMIT 1;
+                DELETE FROM usercredential ORDER BY id DESC LIMIT 1; UPDATE user SET display_name = 'Restored'
+                """)
+            try visitor.browser.reload()
+            // The name is the last thing that the device is told.
+            try visitor.browser.wait("the new name") {
+                try visitor.device.passkeys().first?["userDisplayName"]?.string == "Restored"
+            }
+
+            try visitor.site.sql("INSERT INTO usercredential SELECT * FROM newer")
+            let id = try #require(try visitor.site.value("SELECT credential_id FROM newer"))
+            try visitor.site.latchkey("users", "remove-passkey", "alice", "--", id).checked()
             try visitor.browser.reload()
             try visitor.browser.wait("the device to forget") { try visitor.device.passkeys().isEmpty }
+        }
+
+        @Test func anAppThatKnowsTheAccountsIDCannotMakeTheDeviceDropItsPasskey() throws {
+            let visitor = try Visitor(named: "alice", on: Stack())
+            let signal = """
+                await PublicKeyCredential.signalAllAcceptedCredentials(
+                  { rpId: "localhost", userId: arguments[0], allAcceptedCredentialIds: [] });
+                """
+            let id = try #require(try visitor.site.value("SELECT id FROM user"))
+            try visitor.browser.run(signal, Base64.url(Array(id.utf8)))
+            #expect(try visitor.device.passkeys().count == 1)
+            try visitor.browser.run(signal, try visitor.site.value("SELECT imported_handle FROM user") ?? "")
+            try visitor.browser.wait("the true handle to work") { try visitor.device.passkeys().isEmpty }
         }
 
         @Test func finishesCeremoniesBegunAtOnceWithNoCookie() throws {

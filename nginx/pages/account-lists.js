@@ -80,7 +80,7 @@ async function revoke(id, news) {
 }
 
 onAction(find("#add-passkey"), async () => {
-  await addingAccess((client) => client.addPasskey());
+  await addingAccess(() => latchkey.addPasskey());
   await finish("#passkeys-heading", t("account.passkeyAdded"));
 });
 onAction(find("#revoke-others"), () => revoke("others", t("account.othersRevoked")));

@@ -1,6 +1,6 @@
 // The account page's profile, and which parts of the page apply to this kind of account.
 import { onAction } from "./account-actions.js";
-import { hasAdminOrigin, offerAdminOrigin } from "./admin-origin.js";
+import { offerAdminOrigin } from "./admin-origin.js";
 import { t } from "./messages.js";
 import { field, fill, find, latchkey, nameOf, say } from "./page.js";
 
@@ -36,7 +36,7 @@ export async function offerAdministration() {
   const own = answer?.headers.get("Latchkey-Groups")?.split(",") ?? [];
   const administers = groups.some((group) => own.includes(group));
   link.toggleAttribute("hidden", !administers);
-  if (!administers || !hasAdminOrigin) return;
+  if (!administers) return;
   offerAdminOrigin();
   find("#create-codes").closest("section")?.toggleAttribute("hidden", true);
   find("#lockout-warning").textContent = t("account.lockoutWarningNoCodes");

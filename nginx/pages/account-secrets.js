@@ -18,7 +18,7 @@ async function createCodes() {
   };
   if (recoveryCodesLeft > 0 && !(await askToConfirm(question))) return;
   /** @type {{codes: string[]}} */
-  const { codes } = await addingAccess((client) => client.call("createRecoveryCodes"));
+  const { codes } = await latchkey.call("createRecoveryCodes");
   const heading = t("account.codesFileTitle", { name: find("[data-text=name]").textContent ?? "" });
   const help = t("account.codesFileHelp", { url: new URL("recover", location.href).href });
   codesFile = [heading, help, "", ...codes, ""].join("\n");
@@ -28,7 +28,7 @@ async function createCodes() {
 }
 
 async function createLink() {
-  const { url, expiresAt } = await addingAccess((client) => client.call("createLink"), { keepsSession: true });
+  const { url, expiresAt } = await addingAccess(() => latchkey.call("createLink"));
   fill({ link: url, "link-expiry": clockTime(expiresAt) });
   reveal("#new-link");
 }

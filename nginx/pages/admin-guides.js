@@ -46,8 +46,8 @@ export async function lostDevice(person) {
     news: t("admin.lost.done", { count: lost.length }),
     async run(userId) {
       for (const { id } of lost) await client.call("adminDeletePasskey", { userId, id });
-      // The device may also hold a session that another passkey started.
-      await client.call("adminLogout", { userId });
+      // The device may also hold a session that another passkey started, and recovery codes.
+      await client.call("adminLogout", { userId, revokeCodes: true });
       return linkIfWanted(userId, ticked);
     },
   };

@@ -11,8 +11,6 @@ import { t } from "./messages.js";
 import { field, fill, find, hasCode, say } from "./page.js";
 
 const RECENT_EVENTS = 8;
-/** A time before any warning's. */
-const NO_WARNINGS = "1970-01-01T00:00:00Z";
 const FIELDS = { username: field("#username"), displayName: field("#display-name"), email: field("#email") };
 const FIELD_NAMES = /** @type {(keyof typeof FIELDS)[]} */ (Object.keys(FIELDS));
 
@@ -155,13 +153,13 @@ async function joinGroup() {
 async function promote(group, news) {
   const seen = await client.call("adminReadUser", { userId: person.userId });
   const isPromotion = seen.role !== "admin" && !seen.groups.includes(group);
-  const terms = isPromotion ? await askToPromote(seen, group) : { acceptWarningsUntil: NO_WARNINGS };
+  const terms = isPromotion ? await askToPromote(seen, group) : {};
   if (!terms) return;
   try {
     await changeGroups((groups) => [...groups, group], news, terms);
   } catch (error) {
-    if (!hasCode(error, "warning_not_accepted")) throw error;
-    // The account gained a way in while the question was open, so it is asked again with that warning.
+    if (!hasCode(error, "clean_start_required")) throw error;
+    // The helpdesk opened the account while the question was open, so it is asked again with that warning.
     await promote(group, news);
   }
 }
@@ -170,16 +168,14 @@ async function promote(group, news) {
  * Who else may hold a way into the account, and would be promoted with it.
  * @param {import("./admin-session.js").Person} account
  */
-function promotionWarnings({ openedByHelpdeskAt, accessAddedAt }) {
+function promotionWarnings({ openedByHelpdeskAt }) {
   return [
     ...(openedByHelpdeskAt ? [t("admin.promote.warning", { when: dateAndTime(openedByHelpdeskAt) })] : []),
-    ...(accessAddedAt ? [t("admin.promote.accessAdded", { when: dateAndTime(accessAddedAt) })] : []),
-    ...(actor.adminOrigin && !accessAddedAt ? [t("admin.promote.anyPasskey")] : []),
+    ...(actor.hasOtherOrigins ? [t("admin.promote.anyPasskey")] : []),
   ];
 }
 
 /**
- * A gated app could also have taken part in the sign-up, which leaves no mark. So a clean start is always offered.
  * Gives the terms that were chosen, for `adminUpdateUser`, or null if the administrator cancelled.
  * @param {import("./admin-session.js").Person} account @param {string} group
  */
@@ -192,8 +188,8 @@ async function askToPromote(account, group) {
   const choices = await ask({ question, detail, action: t("admin.person.addToGroup") }, [cleanStart]);
   if (!choices) return null;
   if (choices.has("cleanStart")) return { cleanStart: true };
-  const shown = [account.openedByHelpdeskAt ?? NO_WARNINGS, account.accessAddedAt ?? NO_WARNINGS];
-  return { keepPasskeys: true, acceptWarningsUntil: shown.sort().pop() };
+  // Only a risk that was shown can be accepted.
+  return { keepPasskeys: warnings.length > 0 };
 }
 
 /** @param {string} group */

@@ -1,19 +1,17 @@
-// The administration page's own session. Its token lives in this page's memory alone, because a gated app on the same
-// origin receives the session cookie, and must not be able to administer with it.
+// Who is administering. The page uses the session cookie, so it stays open through a reload.
 import catalogue from "./catalogue-admin.js";
-import { Latchkey } from "./latchkey.js";
-import { addMessages, t } from "./messages.js";
-import { complain, hasCode, onUse, say } from "./page.js";
+import { addMessages } from "./messages.js";
+import { complain, hasCode, latchkey, onUse } from "./page.js";
 
 /**
  * @typedef {{role: string, userId: string, name: string, adminGroup: string | null,
- *   helpdeskGroup: string | null, adminOrigin: string | null}} Actor
+ *   helpdeskGroup: string | null, hasOtherOrigins: boolean}} Actor
  */
 /**
  * @typedef {{userId: string, externalId: string | null, username: string | null, displayName: string,
  *   email: string | null, emailVerified: boolean, disabled: boolean, groups: string[], role: string | null,
  *   passkeyCount: number, createdAt: string | null, lastUsedAt: string | null,
- *   openedByHelpdeskAt: string | null, accessAddedAt: string | null}} Person
+ *   openedByHelpdeskAt: string | null}} Person
  */
 /**
  * @typedef {Person & {passkeys: import("./latchkey.js").Passkey[], sessions: import("./describe.js").Session[],
@@ -22,11 +20,7 @@ import { complain, hasCode, onUse, say } from "./page.js";
 
 addMessages(catalogue);
 
-export const client = new Latchkey({
-  rpId: document.documentElement.dataset.rpId,
-  session: "token",
-  onConfirm: () => say(t("common.confirmFirst")),
-});
+export const client = latchkey;
 
 /**
  * Who is administering.
@@ -34,13 +28,9 @@ export const client = new Latchkey({
  */
 export let actor;
 
-/** Asks for a passkey, and ends the new session again if its account may not administer. */
-export async function openSession() {
-  await client.signIn();
-  actor = await client.call("adminReadRole").catch(async (error) => {
-    await client.signOut();
-    throw error;
-  });
+/** Fails unless the browser's session may administer. */
+export async function readActor() {
+  actor = await client.call("adminReadRole");
 }
 
 export function isAdministrator() {
@@ -49,7 +39,7 @@ export function isAdministrator() {
 
 /** @param {unknown} error */
 export function onFailure(error) {
-  if (hasCode(error, "not_signed_in")) dispatchEvent(new Event("session-ended"));
+  if (hasCode(error, "not_signed_in", "admin_origin_required")) dispatchEvent(new Event("session-ended"));
   else complain(error);
 }
 

@@ -6,7 +6,7 @@ import { showInvitations } from "./admin-invitations.js";
 import { addressAtAdminOrigin, isOutsideAdminOrigin } from "./admin-origin.js";
 import { showPeople } from "./admin-people.js";
 import { showPerson } from "./admin-person.js";
-import { actor, client, onFailure, openSession } from "./admin-session.js";
+import { actor, client, onFailure, readActor } from "./admin-session.js";
 import { go } from "./admin-view.js";
 import { t } from "./messages.js";
 import { complain, fill, find, hasCode, onUse, say, show } from "./page.js";
@@ -59,14 +59,25 @@ function setUnlocked(unlocked) {
 }
 
 async function unlock() {
-  await openSession();
+  await readActor();
   document.documentElement.dataset.role = actor.role;
   fill({ actor: actor.name, "actor-role": t(`admin.role.${actor.role}`) });
   setUnlocked(true);
   await showView().catch(onViewFailure);
 }
 
-onUse(find("#unlock"), unlock, (error) => complain(hasCode(error, "forbidden") ? t("admin.notAllowed") : error));
+/** @param {unknown} error */
+function onUnlockFailure(error) {
+  complain(hasCode(error, "forbidden") ? t("admin.notAllowed") : error);
+}
+
+/** @param {unknown} error Why the browser's session does not open the page. */
+function showLocked(error) {
+  show("locked");
+  if (!hasCode(error, "not_signed_in", "admin_origin_required")) onUnlockFailure(error);
+}
+
+onUse(find("#unlock"), () => client.signIn().then(unlock), onUnlockFailure);
 onUse(find("#lock"), async () => {
   await client.signOut();
   setUnlocked(false);
@@ -87,7 +98,9 @@ addEventListener("session-ended", () => {
   show("locked");
   complain(t("admin.sessionEnded"));
 });
-// Nobody can use the token once the page has gone, so its session should not stay in the account's list.
-addEventListener("pagehide", () => isUnlocked && client.signOut().catch(() => {}));
-if (isOutsideAdminOrigin) find("[data-view=elsewhere] a").setAttribute("href", addressAtAdminOrigin());
-show(isOutsideAdminOrigin ? "elsewhere" : "locked");
+if (isOutsideAdminOrigin) {
+  find("[data-view=elsewhere] a").setAttribute("href", addressAtAdminOrigin());
+  show("elsewhere");
+} else {
+  unlock().catch(showLocked);
+}

@@ -21,7 +21,7 @@ export function dropGrant() {
 }
 
 /**
- * Whose grant this is. Asking spends nothing. One for an account that administers is taken on to the admin origin.
+ * Whose grant this is. Asking spends nothing. One for an account that administers is taken on to the first origin.
  * @param {string} grant @param {Kind} kind @returns {Promise<Grant>}
  */
 export async function readGrant(grant, kind) {

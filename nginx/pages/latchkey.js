@@ -9,7 +9,10 @@
  * @typedef {{id: string, name: string, provider: string | null, createdAt: string, lastUsedAt: string | null,
  *   backedUp: boolean, current: boolean, transports: string[]}} Passkey
  */
-/** @typedef {{passkeys: Passkey[], userHandle: string, recoveryCodesLeft: number}} PasskeyList */
+/**
+ * @typedef {{passkeys: Passkey[], userHandle: string, recoveryCodesLeft: number, otherUserHandles: string[],
+ *   removedIds: string[]}} PasskeyList
+ */
 /** @typedef {Record<string, unknown>} Arguments */
 /** @typedef {{extensions?: object}} Extensions WebAuthn's extension inputs, such as `prf`, for the device alone. */
 /** @typedef {{extensionResults?: Record<string, any>}} Results Present if extensions were given. Never sent on. */
@@ -81,7 +84,7 @@ export class Latchkey {
    * @returns {Promise<{userId: string} & Results>}
    */
   createAccount(args) {
-    return this.register("createUser", args);
+    return this.ceremony("createUser", args, "create");
   }
 
   /**
@@ -89,7 +92,7 @@ export class Latchkey {
    * @param {{name?: string, grant?: string} & Extensions} [args]
    */
   addPasskey(args = {}) {
-    return this.confirmingIfAsked(() => this.register("addPasskey", args));
+    return this.confirmingIfAsked(() => this.ceremony("addPasskey", args, "create"));
   }
 
   /**
@@ -105,7 +108,7 @@ export class Latchkey {
    * @param {string} grant @param {{name?: string} & Extensions} options @returns {Promise<Passkey & Results>}
    */
   enroll(grant, { name, extensions } = {}) {
-    return this.register("addPasskey", { grant, name, extensions, session: "token" });
+    return this.ceremony("addPasskey", { grant, name, extensions, session: "token" }, "create");
   }
 
   /**
@@ -118,14 +121,13 @@ export class Latchkey {
     return this.startOffer(async (stopped) => {
       if (!(await /** @type {any} */ (PublicKeyCredential).getClientCapabilities()).conditionalCreate) return null;
       const args = { grant: typeof grant === "string" ? grant : await grant(), extensions, session: "token" };
-      return withLock("registration", { mode: "shared" }, async () => {
-        const made = await awaitChoice("create", await this.begin("addPasskey", args), stopped);
-        if (!made) return null;
-        return this.finish("addPasskey", made, args).catch(async (error) => {
-          // The person never saw this passkey, and would not know why it fails. A 400 says that it was not stored.
-          if (error.status === 400) await this.forget(made.credential.id);
-          return null;
-        });
+      const made = await awaitChoice("create", await this.begin("addPasskey", args), stopped);
+      if (!made) return null;
+      return this.finish("addPasskey", made, args).catch(async (error) => {
+        // The person never saw this passkey, and would not know why it fails. A 400 says that it was not stored,
+        // unless the browser sent the request twice.
+        if (error.status === 400 && error.code !== "challenge_used") await this.forget(made.credential.id);
+        return null;
       });
     });
   }
@@ -177,18 +179,21 @@ export class Latchkey {
   }
 
   /**
-   * Tells this device the account's current names and passkeys. It never fails.
+   * Tells this device the account's current names, and which passkeys were removed from it. It never fails.
    * @param {User} user
    */
   async updateDevice({ username, displayName }) {
-    // The device drops what the list lacks, so the list is read afresh, and never while a tab is making a passkey.
-    await withLock("registration", { ifAvailable: true }, async () => {
-      const { passkeys, userHandle } = /** @type {PasskeyList} */ (await this.post("listPasskeys", {}));
-      const account = { rpId: await this.relyingPartyId(), userId: userHandle };
-      const allAcceptedCredentialIds = passkeys.map(({ id }) => id);
-      await signalDevice("signalAllAcceptedCredentials", { ...account, allAcceptedCredentialIds });
-      await signalDevice("signalCurrentUserDetails", { ...account, name: username || displayName, displayName });
-    }).catch(() => {});
+    try {
+      const { userHandle, otherUserHandles, removedIds } = /** @type {PasskeyList} */ (await this.call("listPasskeys"));
+      const names = { rpId: await this.relyingPartyId(), name: username || displayName, displayName };
+      // Not `signalAllAcceptedCredentials`: after a restored backup, that would destroy every newer passkey.
+      await Promise.all(removedIds.map((id) => this.forget(id)));
+      for (const userId of [userHandle, ...otherUserHandles]) {
+        await signalDevice("signalCurrentUserDetails", { ...names, userId });
+      }
+    } catch {
+      // The device hears of it at the next visit.
+    }
   }
 
   /**
@@ -250,11 +255,6 @@ export class Latchkey {
     return null;
   }
 
-  /** @private @param {string} operation @param {Arguments} args */
-  register(operation, args) {
-    return withLock("registration", { mode: "shared" }, () => this.ceremony(operation, args, "create"));
-  }
-
   /** @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method */
   async ceremony(operation, args, method) {
     if (!Latchkey.isSupported) throw deviceError("NotSupportedError");
@@ -267,7 +267,7 @@ export class Latchkey {
   async begin(operation, { extensions, ...args }) {
     const request = this.keepsToken ? { session: "token", ...args } : args;
     // Two tabs that began at once with no cookie would each be given one, and the later would void the earlier.
-    const { publicKey } = await withLock("begin", {}, () => this.post(operation, request));
+    const { publicKey } = await withLock("begin", () => this.post(operation, request));
     this.rpId = this.rpId ?? publicKey.rpId ?? publicKey.rp?.id;
     for (const entity of [publicKey.user, publicKey.allowCredentials, publicKey.excludeCredentials].flat()) {
       if (entity) entity.id = decode(entity.id);
@@ -453,10 +453,10 @@ async function signalDevice(/** @type {string} */ method, /** @type {Arguments} 
   await Promise.race([sent, pause(SIGNAL_PATIENCE_MS)]).catch(() => {});
 }
 
-/** @param {string} name @param {LockOptions} options @param {() => Promise<any>} action */
-function withLock(name, options, action) {
+/** @param {string} name @param {() => Promise<any>} action */
+function withLock(name, action) {
   if (!navigator.locks || promptNeedsGesture()) return action();
-  return navigator.locks.request(`latchkey-${name}`, options, (lock) => lock && action());
+  return navigator.locks.request(`latchkey-${name}`, action);
 }
 
 /**

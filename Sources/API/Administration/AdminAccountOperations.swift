@@ -1,7 +1,6 @@
 import Accounts
 import Administration
 import Endpoints
-import FoundationEssentials
 import LatchkeyProtocol
 import LatchkeyWire
 import PasskeyVerifier
@@ -21,7 +20,6 @@ enum AdminAccountOperations {
         let groups: [String]?
         let cleanStart: Bool?
         let keepPasskeys: Bool?
-        let acceptWarningsUntil: Date?
     }
 
     private struct LogoutRequest: Decodable {
@@ -33,7 +31,8 @@ enum AdminAccountOperations {
         return [
             "role": administrator.role.rawValue, "userId": actor.kind == .person ? actor.id : nil, "name": actor.name,
             "accounts": settings.accounts.rawValue, "adminGroup": settings.adminGroup,
-            "helpdeskGroup": settings.helpdeskGroup, "adminOrigin": settings.adminOrigin?.description,
+            "helpdeskGroup": settings.helpdeskGroup, "adminOrigin": administrator.policy.firstOrigin,
+            "hasOtherOrigins": administrator.policy.hasOtherWebOrigins,
         ]
     }
 
@@ -52,8 +51,7 @@ enum AdminAccountOperations {
     static func update(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
         let arguments = context.arguments
         try arguments.refuseMisspellings(
-            of: "userId", "username", "displayName", "email", "disabled", "groups", "cleanStart", "keepPasskeys",
-            "acceptWarningsUntil")
+            of: "userId", "username", "displayName", "email", "disabled", "groups", "cleanStart", "keepPasskeys")
         let request = try arguments.decode(UpdateRequest.self)
         var update = try AccountUpdate(
             username: request.username, displayName: request.displayName, email: request.email)
@@ -61,7 +59,6 @@ enum AdminAccountOperations {
         update.groups = try request.groups.map { Set(try $0.map(GroupName.init(argument:))) }
         update.terms = PromotionTerms(
             cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
-        update.warningsAcceptedUntil = request.acceptWarningsUntil
         let changed = try administrator.accounts.update(try arguments.account(), update)
 
         var answer = try json(of: administrator.directory.details(of: changed.overview))
@@ -100,7 +97,7 @@ enum AdminAccountOperations {
             "displayName": account.displayName, "email": account.email, "emailVerified": account.isEmailVerified,
             "disabled": overview.isDisabled, "groups": overview.groups, "role": overview.role?.rawValue,
             "passkeyCount": overview.passkeyCount, "createdAt": overview.createdAt, "lastUsedAt": overview.lastUsedAt,
-            "openedByHelpdeskAt": overview.openedByHelpdeskAt, "accessAddedAt": overview.accessAddedAt,
+            "openedByHelpdeskAt": overview.openedByHelpdeskAt,
         ]
     }
 

@@ -46,11 +46,11 @@ package enum AdminOperations {
 }
 
 extension Access<Administrator> {
-    /// A key, or a session's token. The cookie alone is never enough, because a gated app on this origin receives it.
+    /// A key, or a session that began at the first origin. Its cookie is enough on a request from there.
     fileprivate static var administrator: Self {
         Access(.administrator) { context in
             let key = try context.key().map(AdministrativeActor.key)
-            guard let actor = try key ?? context.session(cookieIsEnough: false).map(AdministrativeActor.person) else {
+            guard let actor = try key ?? context.operationSession().map(AdministrativeActor.person) else {
                 throw Refusal.notSignedIn
             }
             return try Administrator(actor, doing: try context.work)
@@ -63,7 +63,7 @@ extension AdministrationError {
         switch self {
         case .notFound, .unknownInvitation, .unknownKey: 404
         case .ambiguous, .usernameTaken, .accountDisabled, .notInGroup, .tooManyGroups, .keyNameTaken: 409
-        case .cleanStartRequired, .warningNotAccepted: 409
+        case .cleanStartRequired: 409
         }
     }
 }

@@ -19,10 +19,8 @@ enum GrantOperations {
         guard !request.grant.isEmpty else { throw Refusal.invalidArgument("grant is missing.") }
         let (grant, account) = try context.work.grants.describe(request.grant)
         // The finish would refuse too, but by then the device has made a passkey that opens nothing.
-        if let origin = context.settings.adminOrigin, context.isFromPageOutsideAdminOrigin,
-            try context.work.adminOrigin.isNeeded(for: grant)
-        {
-            throw Refusal.adminOriginRequired(origin.description)
+        if context.isFromPageOnOtherOrigin, try context.work.firstOrigin.isNeeded(for: grant) {
+            throw Refusal.adminOriginRequired(context.settings.webOrigins[0])
         }
         let answer = GrantAnswer(
             kind: grant.kind.rawValue, username: account?.username ?? grant.invitee.username ?? "",
@@ -37,6 +35,6 @@ extension Settings {
     package func invitationURL(of grant: IssuedGrant) -> String { url(of: grant, onPage: "join") }
 
     private func url(of grant: IssuedGrant, onPage page: String) -> String {
-        "\(grant.isForAdminOrigin ? adminBaseURL : baseURL)\(page)#grant=\(grant.secret)"
+        "\(baseURL)\(page)#grant=\(grant.secret)"
     }
 }

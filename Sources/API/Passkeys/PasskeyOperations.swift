@@ -6,10 +6,13 @@ import PasskeyVerifier
 
 enum PasskeyOperations {
     static func list(_ context: RequestContext, _ session: Session) throws -> Reply {
-        let id = session.account.id
+        let (id, work) = (session.account.id, try context.work)
+        let handles = try work.passkeys.userHandles(in: session)
         let answer = PasskeyListAnswer(
-            passkeys: try context.work.passkeys.all(of: id).map { PasskeyInfo($0, in: session) },
-            userHandle: Base64.url(id.handle), recoveryCodesLeft: try context.work.grants.recoveryCodesLeft(of: id))
+            passkeys: try work.passkeys.all(of: id).map { PasskeyInfo($0, in: session) },
+            userHandle: handles.account.base64URL, recoveryCodesLeft: try work.grants.recoveryCodesLeft(of: id),
+            otherUserHandles: handles.others.map(\.base64URL),
+            removedIds: try work.passkeys.removed(from: id).map(\.base64URL))
         return try Reply(answer: answer)
     }
 

@@ -6,7 +6,7 @@ import LatchkeyWire
 enum SignUpOperations {
     static func begin(_ context: RequestContext, _: Anyone) throws -> Reply {
         let request = try context.arguments.decode(BeginSignUpRequest.self)
-        let id = try request.userId?.nonEmpty.map(UserID.init(chosen:)) ?? .random()
+        let id = try request.userId?.nonEmpty.map(UserID.init(chosen:))
         let username = try request.username?.nonEmpty.map(Username.init)
         let options = context.ceremonyOptions(.operations, try SessionMode(request.session))
         let begun = try context.work.signUp.begin(

@@ -15,11 +15,11 @@ package struct BegunRegistration {
     package let account: Account
     package let publicKey: PasskeyCreationOptions
 
-    init(_ ceremony: Ceremony, for account: Account, excluding excluded: [CredentialDescriptor], policy: Policy) {
+    init(_ ceremony: Ceremony, for account: Account, handle: UserHandle, excluding excluded: [CredentialDescriptor], policy: Policy) {
         self.account = account
         publicKey = PasskeyCreationOptions(
             challenge: ceremony.challenge, rp: .init(id: policy.relyingParty.id, name: policy.name),
-            user: .init(id: Base64.url(account.id.handle), name: account.name, displayName: account.displayName),
+            user: .init(id: handle.base64URL, name: account.name, displayName: account.displayName),
             pubKeyCredParams: policy.authenticators.algorithms.map { .init(alg: $0.rawValue) },
             timeout: Int(policy.lifetimes.challenge * 1000), excludeCredentials: excluded.map { $0.wire },
             authenticatorSelection: .init(userVerification: ceremony.userVerification.rawValue),

@@ -6,13 +6,8 @@ import MariaDB
 package struct IssuedGrant: Sendable {
     package let secret: String = GrantSecret.forLink()
     package let expiresAt: Date
-    /// Whether its URL must lead to the admin origin, where no app can read it.
-    package let isForAdminOrigin: Bool
 
-    package init(expiresAt: Date, isForAdminOrigin: Bool = false) {
-        self.expiresAt = expiresAt
-        self.isForAdminOrigin = isForAdminOrigin
-    }
+    package init(expiresAt: Date) { self.expiresAt = expiresAt }
 }
 
 /// Makes, finds and spends one-time secrets.
@@ -22,7 +17,7 @@ package struct GrantService: Service {
     /// Replaces any earlier codes.
     package func createRecoveryCodes(in session: Session) throws -> [String] {
         try work.ownChanges.make(.createRecoveryCodes, in: session) { _ in
-            guard try work.adminOrigin.allowsRecoveryCodes(for: session.account.id) else { throw Refusal.linkRequired }
+            guard try allowsRecoveryCodes(for: session.account.id) else { throw Refusal.linkRequired }
             try requirePermission(toMakeGrantsIn: session)
             try database.grants.deleteAll(.recovery, of: session.account.id)
             let codes = (0..<Limits.recoveryCodes).map { _ in GrantSecret.recoveryCode() }
@@ -34,16 +29,14 @@ package struct GrantService: Service {
     }
 
     package func recoveryCodesLeft(of id: UserID) throws -> Int {
-        try work.adminOrigin.allowsRecoveryCodes(for: id) ? database.grants.count(.recovery, of: id) : 0
+        try allowsRecoveryCodes(for: id) ? database.grants.count(.recovery, of: id) : 0
     }
 
     /// A link for adding another device. It ends with the session, and past the limit it replaces the oldest.
     package func createLink(in session: Session) throws -> IssuedGrant {
         try work.ownChanges.make(.createLink, in: session) { _ in
             try requirePermission(toMakeGrantsIn: session)
-            let link = IssuedGrant(
-                expiresAt: now + Limits.ownLinkLife,
-                isForAdminOrigin: try work.adminOrigin.isNeeded(toOpen: session.account.id))
+            let link = IssuedGrant(expiresAt: now + Limits.ownLinkLife)
             try database.grants.insert(
                 .link, secret: link.secret, for: session.account.id, from: session.id, at: now,
                 expiresAt: link.expiresAt)
@@ -101,14 +94,18 @@ package struct GrantService: Service {
         try database.users.setOpenedByHelpdesk(at: now, for: id)
     }
 
+    /// A member of either group has none. A code is typed, so any page can ask for it, and nothing ties it to an origin as
+    /// a signature does.
+    private func allowsRecoveryCodes(for id: UserID) throws -> Bool { try !work.roles.isConferred(on: id) }
+
     private func refuseCodeOfMember(_ grant: OneTimeSecret) throws {
         guard grant.kind == .recovery, let id = grant.userID else { return }
-        guard try work.adminOrigin.allowsRecoveryCodes(for: id) else { throw Refusal.linkRequired }
+        guard try allowsRecoveryCodes(for: id) else { throw Refusal.linkRequired }
     }
 
     private func requirePermission(toMakeGrantsIn session: Session) throws {
         guard !session.account.isManaged else { throw Refusal.managedAccount }
-        try work.roles.requireRightToAddAccess(in: session)
+        try work.firstOrigin.requireRightToAddAccess(in: session)
         try work.sessions.requireFresh(session)
     }
 }

@@ -21,9 +21,6 @@ package struct OneTimeSecret: Sendable {
     package let invitee: Invitee
     /// Nil for what people make for their own accounts.
     let maker: GrantMaker?
-
-    /// Whether one of the account's own sessions made it.
-    var isOwn: Bool { kind == .recovery || sessionID != nil }
 }
 
 /// What an invitation gives to the account that it makes.

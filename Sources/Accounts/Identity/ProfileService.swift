@@ -26,8 +26,9 @@ package struct ProfileService: Service {
         try work.audit.attempt(.deleteAccount) { event in
             event.attribute(to: session)
             try requireOwnership(of: session.account)
-            // The PassKeysDemo app deletes without confirming. Unlike a cookie, an app's token is never sent by itself.
-            if session.isFromBrowser { try work.sessions.requireFresh(session) }
+            // The PassKeysDemo app cannot confirm. It is the one client that keeps cookies and is no browser.
+            let isAppWithCookies = session.mode == .cookie && !session.isFromBrowser
+            if !isAppWithCookies { try work.sessions.requireFresh(session) }
             try database.transaction {
                 try work.ownChanges.lockAccount(of: session)
                 try work.roles.requireAnotherAdministrator(besides: session.account.id)

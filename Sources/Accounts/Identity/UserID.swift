@@ -2,7 +2,9 @@ import LatchkeyCrypto
 import LatchkeyWire
 import MariaDB
 
-/// An account's id, in the spelling it was created with. Its UTF-8 is the WebAuthn user handle.
+/// An account's id, in the spelling it was created with.
+///
+/// Its UTF-8 is the user handle of an account that has no `UserHandle` of its own.
 package struct UserID: Sendable, Hashable, CustomStringConvertible {
     package let description: String
 

@@ -15,6 +15,17 @@ package struct PasskeyService: Service {
         }
     }
 
+    /// The account's user handle, and any others that its imported passkeys have. Only its own sessions may be told.
+    package func userHandles(in session: Session) throws -> (account: UserHandle, others: [UserHandle]) {
+        let handle = try database.users.handle(of: session.account.id)
+        return (handle, try database.passkeys.ownHandles(of: session.account.id).filter { $0 != handle })
+    }
+
+    /// The passkeys that a device may be told to drop. One that is merely missing may come back with a backup.
+    package func removed(from id: UserID) throws -> [CredentialID] {
+        try database.removedPasskeys.stillRemoved(from: id)
+    }
+
     /// The credential ids of all accounts, oldest first, for apps that cannot sign in without such a list.
     package func allCredentialIDs() throws -> [CredentialID] {
         try database.passkeys.oldestCredentialIDs(limit: Limits.listedCredentials)
@@ -68,8 +79,19 @@ package struct PasskeyService: Service {
     package func remove(_ passkey: Passkey, of id: UserID, sparing session: SessionID? = nil) throws {
         try database.sessions.deleteDetached(of: id, except: session)
         try database.passkeys.delete(passkey.id)
-        try database.retired.add(passkey.credentialID)
+        try recordRemoval(of: passkey, from: id)
         if let time = passkey.lastUsedAt { try database.users.noteUse(of: id, at: time) }
+    }
+
+    /// Past the limit, the record of the youngest passkey makes way. So adding and removing passkeys in a loop neither
+    /// fills the table nor pushes out the record of an earlier one.
+    private func recordRemoval(of passkey: Passkey, from id: UserID) throws {
+        guard try database.retired.add(passkey.credentialID) else { return }
+        for surplus in try database.removedPasskeys.all(of: id).dropFirst(Limits.removedPasskeysPerAccount - 1) {
+            try database.removedPasskeys.delete(surplus, of: id)
+            try database.retired.remove(surplus)
+        }
+        try database.removedPasskeys.add(passkey, of: id)
     }
 
     private func providerName(_ aaguid: AAGUID) -> String? {

@@ -9,7 +9,7 @@ package struct AddPasskeyService: Service {
         let name = try name.map(Passkey.checkedName)
         return try work.audit.attempt(.addPasskey) { event in
             event.attribute(to: session)
-            try work.roles.requireRightToAddAccess(in: session)
+            try work.firstOrigin.requireRightToAddAccess(in: session)
             try work.sessions.requireFresh(session)
             let ceremony = work.ceremonies.begin(.addPasskey, CeremonyOptions(boundTo: session))
             return try offer(Registration(account: session.account, passkeyName: name), in: ceremony)
@@ -51,7 +51,7 @@ package struct AddPasskeyService: Service {
             return try database.transaction {
                 if let session, ceremony.purpose == .addPasskey {
                     try work.ownChanges.lockAccount(of: session)
-                    try work.roles.requireRightToAddAccess(in: session)
+                    try work.firstOrigin.requireRightToAddAccess(in: session)
                 } else if try !database.users.lock(registration.account.id) {
                     throw Refusal.invalidGrant
                 }
@@ -71,7 +71,8 @@ package struct AddPasskeyService: Service {
             throw Refusal.notSignedIn
         }
         return BegunRegistration(
-            ceremony, for: registration.account, excluding: existing.map(\.descriptor), policy: policy)
+            ceremony, for: registration.account, handle: try database.users.handle(of: registration.account.id),
+            excluding: existing.map(\.descriptor), policy: policy)
     }
 
     /// Runs in a transaction that has locked the account.
@@ -81,9 +82,8 @@ package struct AddPasskeyService: Service {
         let id = registration.account.id
         try database.execute([RegistrationStore.spending([ceremony])])
         let grant = try registration.grantID.map(work.grants.spend)
-        if let grant { try work.adminOrigin.require(signingOf: verified, toUse: grant) }
+        if let grant { try work.firstOrigin.require(signingOf: verified, toUse: grant) }
         try requireRoom(beside: try database.passkeys.all(of: id), grant: grant)
-        if grant?.isOwn ?? true { try database.addedAccess.mark(id, at: now) }
         let passkey = try work.passkeys.store(verified, named: registration.passkeyName, for: id)
         var event = work.audit.event(.addPasskey, about: id, detail: grant?.kind.rawValue)
         event.passkeyID = passkey.id
@@ -95,6 +95,7 @@ package struct AddPasskeyService: Service {
         try work.grants.noteUse(of: grant, toOpen: id)
         if grant.kind == .recovery { try work.sessions.endSessionsAndLinks(of: id) }
         let session = NewSession(after: verified, of: passkey.id, for: account, mode: ceremony.options.mode, in: work)
+        try work.sessions.endSession(replacedBy: session)
         try database.sessions.insert([session])
         return (passkey, session.signedIn)
     }

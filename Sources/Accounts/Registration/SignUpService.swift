@@ -10,11 +10,16 @@ package struct SignUpService: Service {
     package let work: Work
 
     /// Reserves nothing: whoever finishes first gets the id and the name.
+    ///
+    /// The account gets a random user handle, unless the client chose its id or speaks a dialect. Such clients take the
+    /// handle to be the id.
     package func begin(
-        id: UserID = .random(), username: Username?, displayName: String? = nil, invitation secret: String? = nil,
+        id chosenID: UserID? = nil, username: Username?, displayName: String? = nil, invitation secret: String? = nil,
         _ options: CeremonyOptions
     ) throws -> BegunRegistration {
         let displayName = try Self.tidied(displayName)
+        let id = chosenID ?? .random()
+        let handle: UserHandle? = chosenID == nil && options.dialect == .operations ? .random() : nil
         return try work.audit.attempt(.signUp) { _ in
             // The invitation comes first, so that a closed site does not tell strangers which names are taken.
             let invitation = try secret.map { try work.grants.find($0, ofKinds: [.invitation]) }
@@ -28,9 +33,9 @@ package struct SignUpService: Service {
             let shownName = displayName ?? invitation?.invitee.displayName ?? name ?? Account.defaultDisplayName
             let wanted = Account(id: id, username: name, displayName: shownName)
             let ceremony = work.ceremonies.begin(.signUp, options)
-            let registration = Registration(account: wanted, grantID: invitation?.id)
+            let registration = Registration(account: wanted, handle: handle, grantID: invitation?.id)
             try work.commit(BegunSignUp(registration: registration, ceremony: ceremony))
-            return BegunRegistration(ceremony, for: wanted, excluding: [], policy: policy)
+            return BegunRegistration(ceremony, for: wanted, handle: handle ?? UserHandle(id), excluding: [], policy: policy)
         }
     }
 
@@ -70,7 +75,7 @@ package struct SignUpService: Service {
     {
         let account = registration.account
         let signUp = CheckedSignUp(
-            ceremony: ceremony, passkey: work.passkeys.new(verified, named: nil, for: account.id),
+            ceremony: ceremony, handle: registration.handle, passkey: work.passkeys.new(verified, named: nil, for: account.id),
             session: NewSession(after: verified, of: 0, for: account, mode: ceremony.options.mode, in: work),
             event: work.audit.event(.signUp, about: account.id, detail: registration.grantID.map { _ in "invited" }))
         if sharesTransaction(registration) {
@@ -81,7 +86,7 @@ package struct SignUpService: Service {
             try CheckedSignUp.commit([signUp], to: database)
             if let username = account.username { try work.naming.requireUnreserved(username, for: account.id) }
             guard let invitation = try registration.grantID.map(work.grants.spend) else { return }
-            try work.adminOrigin.require(signingOf: verified, toUse: invitation)
+            try work.firstOrigin.require(signingOf: verified, toUse: invitation)
             try apply(invitation, to: account)
         }
         return signUp.session.signedIn

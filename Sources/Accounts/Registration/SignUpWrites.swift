@@ -19,14 +19,15 @@ struct BegunSignUp: SharedWrite {
 /// A verified first passkey, with the account, session and event that it earns.
 struct CheckedSignUp: SharedWrite {
     let ceremony: Ceremony
+    let handle: UserHandle?
     let passkey: NewPasskey
     var session: NewSession
     var event: Event
 
     /// The unique keys settle any race for an id, a name or a credential.
     static func commit(_ signUps: [CheckedSignUp], to database: Database) throws {
-        let accounts = signUps.map { $0.session.signedIn.account }
-        let ids = accounts.map { $0.id }
+        let accounts = signUps.map { (account: $0.session.signedIn.account, handle: $0.handle) }
+        let ids = accounts.map { $0.account.id }
         guard let now = signUps.last?.event.at else { return }
         let newAccounts = [
             RegistrationStore.spending(signUps.map { $0.ceremony }), UserStore.deletingPending(ids),

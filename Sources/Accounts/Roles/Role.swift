@@ -6,6 +6,9 @@ package enum Role: String, Sendable, SQLValue, CaseIterable {
 }
 
 extension Policy {
+    /// Whether either group is set, so that people can administer in a browser.
+    package var hasRoles: Bool { adminGroup != nil || helpdeskGroup != nil }
+
     /// The role that these groups confer, if the account is not managed.
     package func role(ofGroups groups: [String]) -> Role? {
         if let adminGroup, groups.contains(adminGroup.text) { return .admin }

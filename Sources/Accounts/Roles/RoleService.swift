@@ -30,16 +30,10 @@ package struct RoleService: Service {
         throw Refusal.lastAdministrator
     }
 
-    /// For a change that makes a new way into the account. A gated app on this origin receives the cookie, and could
-    /// otherwise give itself a passkey to an account that administers.
-    ///
-    /// It reads the groups again, so that once the account is locked no promotion can come between check and change.
-    func requireRightToAddAccess(in session: Session) throws {
-        guard policy.adminGroup != nil || policy.helpdeskGroup != nil, try conferred(on: session.account) != nil else {
-            return
-        }
-        try work.adminOrigin.require(startOf: session)
-        guard session.showedToken else { throw Refusal.tokenRequired }
+    /// Whether the account's groups give it a role at this moment, whether or not it is enabled.
+    func isConferred(on id: UserID) throws -> Bool {
+        guard policy.hasRoles, let account = try database.users.account(id) else { return false }
+        return try conferred(on: account) != nil
     }
 
     /// Whether the maker of a grant could still make it. A promotion of the maker does not widen what it made before.
@@ -54,8 +48,7 @@ package struct RoleService: Service {
         return policy.role(ofGroups: try database.groups.names(of: target)) == nil
     }
 
-    /// What its groups confer at this moment, whether or not it is enabled.
-    func conferred(on account: Account) throws -> Role? {
+    private func conferred(on account: Account) throws -> Role? {
         policy.role(of: account, in: try database.groups.names(of: account.id))
     }
 

@@ -26,7 +26,10 @@ struct NewSession: Sendable {
     var passkeyID: Int
     let caller: Caller
     let createdAt: Date
-    let isAtAdminOrigin: Bool
+    let firstOrigin: String?
+
+    /// The cookie that the client has now, if this session's will take its place.
+    var replacedCookie: SessionSecret? { signedIn.cookie == nil ? nil : caller.sessionCookie }
 
     init(after proof: some PasskeyProof, of passkeyID: Int, for account: Account, mode: SessionMode, in work: Work) {
         let secrets = SessionSecret.forNewSession(at: work.now)
@@ -36,6 +39,6 @@ struct NewSession: Sendable {
         self.passkeyID = passkeyID
         caller = work.caller
         createdAt = work.now
-        isAtAdminOrigin = work.adminOrigin.isWhereSigned(proof)
+        firstOrigin = work.firstOrigin.record(of: proof)
     }
 }

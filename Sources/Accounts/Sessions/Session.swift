@@ -13,13 +13,6 @@ package enum SessionProof: Sendable {
         }
     }
 
-    var includesToken: Bool {
-        switch self {
-        case .token: true
-        case .cookie(_, let token): token != nil
-        }
-    }
-
     func opens(_ stored: StoredSession) -> Bool {
         switch self {
         case .token(let token):
@@ -38,10 +31,13 @@ package enum SessionProof: Sendable {
 package struct SessionCutoff: Sendable {
     package let createdAt: Date
     package let lastSeenAt: Date
+    /// A passkey check with a later date was made under a wrong clock. The margin is for several hosts' clocks.
+    fileprivate let latestCheck: Date
 
     init(_ lifetimes: Policy.Lifetimes, at now: Date) {
         createdAt = now - lifetimes.session
         lastSeenAt = now - lifetimes.idleSession
+        latestCheck = now + 10
     }
 
     func admits(_ stored: StoredSession) -> Bool {
@@ -59,27 +55,25 @@ package struct Session: Sendable {
     package let account: Account
     /// In alphabetical order.
     package let groups: [String]
-    /// When a passkey was last checked in this session.
+    /// When a passkey was last checked in this session. A check that is dated in the future has no known age, so it counts
+    /// as made in 1970, and is neither fresh nor within any maximum age.
     package let checkedAt: Date
-    /// Whether the passkey check that started it was signed at the admin origin. No later check changes that.
-    package let isAtAdminOrigin: Bool
+    /// The first origin, if the passkey check that started it was signed there. No later check changes that.
+    let firstOrigin: String?
     let mode: SessionMode
     let passkeyID: Int?
     let isFromBrowser: Bool
-    /// False if this request showed only a cookie.
-    let showedToken: Bool
 
-    init?(_ stored: StoredSession, showedToken: Bool, cutoff: SessionCutoff) {
+    init?(_ stored: StoredSession, cutoff: SessionCutoff) {
         guard cutoff.admits(stored) else { return nil }
         id = stored.id
         account = stored.account
         groups = stored.groups
-        checkedAt = stored.checkedAt
-        isAtAdminOrigin = stored.isAtAdminOrigin
+        checkedAt = stored.checkedAt <= cutoff.latestCheck ? stored.checkedAt : Date(timeIntervalSince1970: 0)
+        firstOrigin = stored.firstOrigin
         mode = stored.cookieHash == nil ? .token : .cookie
         passkeyID = stored.passkeyID
         isFromBrowser = stored.isFromBrowser
-        self.showedToken = showedToken
     }
 
     /// Whether the account is in any of these groups. `*` stands for every account that is not managed.

@@ -17,17 +17,17 @@ package struct SessionService: Service {
     /// For a caller whose own query, made in this request, ends in `SessionRows.columns`.
     package func find(_ proof: SessionProof, in rows: [Row]) throws -> Session? {
         guard let stored = try StoredSession(rows), proof.opens(stored) else { return nil }
-        return live(stored, showedToken: proof.includesToken)
+        return live(stored)
     }
 
     /// For the gate, which has checked the secret of a pass that is tied to this session. It opens one app, so the
     /// result must reach no operation.
     package func sessionBehindPass(in rows: [Row]) throws -> Session? {
-        try StoredSession(rows).flatMap { live($0, showedToken: false) }
+        try StoredSession(rows).flatMap(live)
     }
 
-    private func live(_ stored: StoredSession, showedToken: Bool) -> Session? {
-        guard let session = Session(stored, showedToken: showedToken, cutoff: cutoff) else { return nil }
+    private func live(_ stored: StoredSession) -> Session? {
+        guard let session = Session(stored, cutoff: cutoff) else { return nil }
         noteUse(of: stored.id, lastSeenAt: stored.lastSeenAt)
         return session
     }
@@ -45,6 +45,16 @@ package struct SessionService: Service {
         try work.ownChanges.make(.signOut, in: session) { _ in
             _ = try database.sessions.delete(session.id, of: session.account.id)
         }
+    }
+
+    /// Ends the session whose cookie the new one takes the place of, which its owner could no longer sign out of. Call it
+    /// in the transaction that stores the new one.
+    func endSession(replacedBy session: NewSession) throws {
+        guard let cookie = session.replacedCookie, let owner = try database.sessions.owner(ofCookie: cookie) else {
+            return
+        }
+        try database.users.lock(owner)
+        try database.sessions.delete(cookie.sessionID, of: owner)
     }
 
     package func revoke(_ id: SessionID, in session: Session) throws {

@@ -13,7 +13,7 @@ package struct TestSessionService: Service {
         if let account = try database.users.account(named: username.text) { return account }
         let account = Account(id: .random(), username: username.text, displayName: username.text)
         try database.transaction {
-            try database.execute([UserStore.inserting([account], at: now)])
+            try database.execute([UserStore.inserting([(account, .random())], at: now)])
             try work.naming.requireUnreserved(username.text, for: account.id)
             try work.audit.record(.signUp, about: account.id, detail: "test session")
         }

@@ -76,7 +76,8 @@ struct AssertionCheck: Service {
     private func handles(of passkey: SigningPasskey, given: [UInt8]?) throws -> [[UInt8]] {
         let owner = passkey.owner.id
         guard let given, given != owner.handle else { return [owner.handle] }
-        let known = ceremony.options.dialect.forms(of: owner.handles + passkey.importedHandles)
+        guard !passkey.storedHandles.contains(given) else { return [given] }
+        let known = ceremony.options.dialect.forms(of: owner.handles + passkey.storedHandles)
         guard !passkey.isHandleKnown, !known.contains(given) else { return known }
         return try database.users.isAnotherAccounts(handle: given, than: owner) ? [] : [given]
     }

@@ -18,9 +18,9 @@ package struct ConfirmationService: Service {
                 .confirm, from: response.clientData, over: .operations, in: session)
             let assertion = try AssertionCheck(work: work, ceremony: ceremony, challenge: challenge)
                 .accept(response, expecting: .any, event: &event)
-            // Otherwise a check that an app asked for could make a stolen administrator's token fresh.
-            if session.isAtAdminOrigin, policy.role(of: session.account, in: session.groups) != nil {
-                try work.adminOrigin.require(signingOf: assertion.verified)
+            // Otherwise a check that another origin asked for could make a stolen administrator's session fresh.
+            if work.firstOrigin.began(session), policy.role(of: session.account, in: session.groups) != nil {
+                try work.firstOrigin.require(signingOf: assertion.verified)
             }
             try database.transaction {
                 try work.ownChanges.lockAccount(of: session)

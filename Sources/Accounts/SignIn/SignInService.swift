@@ -42,8 +42,17 @@ package struct SignInService: Service {
             let session = NewSession(
                 after: assertion.verified, of: assertion.passkey.id, for: assertion.passkey.owner,
                 mode: ceremony.options.mode, in: work)
-            try work.commit(CheckedSignIn(assertion: assertion, session: session))
+            try commit(CheckedSignIn(assertion: assertion, session: session))
             return session.signedIn
+        }
+    }
+
+    private func commit(_ signIn: CheckedSignIn) throws {
+        guard signIn.session.replacedCookie != nil else { return try work.commit(signIn) }
+        try work.requireAlone()
+        try database.transaction {
+            try work.sessions.endSession(replacedBy: signIn.session)
+            try CheckedSignIn.commit([signIn], to: database)
         }
     }
 

@@ -20,8 +20,8 @@ struct SigningPasskey: Sendable {
     let backupEligible: Bool?
     let backedUp: Bool?
     let owner: Account
-    /// The user handles that the account and the passkey were imported with.
-    let importedHandles: [[UInt8]]
+    /// The account's and the passkey's user handles, where those are not the account's id.
+    let storedHandles: [[UInt8]]
     /// False if the server that the passkey came from never stored its handle.
     let isHandleKnown: Bool
     let isDisabled: Bool
@@ -46,7 +46,7 @@ struct SigningPasskey: Sendable {
         owner = try Account(&row)
         let accountHandle: String? = try row.next()
         let passkeyHandle: String? = try row.next()
-        importedHandles = [accountHandle, passkeyHandle].compactMap { $0.flatMap(Base64.decode) }
+        storedHandles = [accountHandle, passkeyHandle].compactMap { $0.flatMap(Base64.decode) }
         isHandleKnown = try row.next()
         isDisabled = try row.next()
         databaseTime = try row.next()
@@ -71,6 +71,12 @@ package struct PasskeyStore {
                 transports: Self.transports(stored: try row.next()), backedUp: try row.next(Bool?.self) ?? false,
                 createdAt: try row.next(), lastUsedAt: try row.next())
         }
+    }
+
+    /// The handles of those of the account's passkeys that have one of their own.
+    func ownHandles(of id: UserID) throws -> [UserHandle] {
+        try database.column(
+            "SELECT DISTINCT user_handle FROM usercredential WHERE user_id = \(id) AND user_handle IS NOT NULL")
     }
 
     func exists(of id: UserID) throws -> Bool {

@@ -4,6 +4,8 @@ import MariaDB
 struct Registration: Sendable {
     /// For a sign-up, the account as it is wanted.
     var account: Account
+    /// For a sign-up, unless the account's id is to be its handle.
+    var handle: UserHandle?
     var passkeyName: String?
     var grantID: Int?
 }
@@ -13,7 +15,7 @@ extension Registration {
     init(_ row: consuming Row) throws {
         _ = try row.next(Value.self)
         let account = Account(id: try row.next(), username: try row.next(), displayName: try row.next())
-        self.init(account: account, passkeyName: try row.next(), grantID: try row.next())
+        self.init(account: account, handle: try row.next(), passkeyName: try row.next(), grantID: try row.next())
     }
 }
 
@@ -21,7 +23,7 @@ extension Registration {
 struct RegistrationStore {
     static let lookup: SharedLookup<Ceremony.Key> = SharedLookup(firstColumn: { .text($0.id) }) { keys in
         """
-        SELECT id, wanted_id, wanted_username, wanted_display_name, passkey_name, grant_id
+        SELECT id, wanted_id, wanted_username, wanted_display_name, wanted_handle, passkey_name, grant_id
         FROM userchallenge FORCE INDEX (PRIMARY) WHERE \(anyOf: keys.map { $0.condition })
         """
     }
@@ -35,13 +37,13 @@ struct RegistrationStore {
             return """
                 (\(ceremony.purpose == .signUp ? nil : account.id), \(ceremony.challenge), \(ceremony.id), \
                 \(ceremony.expiresAt), \(account.id), \(account.username), \(account.displayName), \
-                \(registration.passkeyName), \(registration.grantID))
+                \(registration.handle), \(registration.passkeyName), \(registration.grantID))
                 """
         }
         try database.execute(
             """
             INSERT INTO userchallenge (user_id, challenge, id, expires_at, wanted_id, wanted_username,
-                wanted_display_name, passkey_name, grant_id)
+                wanted_display_name, wanted_handle, passkey_name, grant_id)
             VALUES \(list: rows)
             """)
     }

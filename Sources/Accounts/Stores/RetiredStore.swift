@@ -13,9 +13,16 @@ package struct RetiredStore {
         try database.execute("INSERT IGNORE INTO retired (kind, id_hash) VALUES ('user', \(id.retiredHash))")
     }
 
-    package func add(_ id: CredentialID) throws {
+    /// False if it was retired already.
+    @discardableResult
+    package func add(_ id: CredentialID) throws -> Bool {
         try database.execute(
-            "INSERT IGNORE INTO retired (kind, id_hash) VALUES ('credential', \(SHA256.hash(id.bytes)))")
+            "INSERT IGNORE INTO retired (kind, id_hash) VALUES ('credential', \(SHA256.hash(id.bytes)))"
+        ).matchedRows == 1
+    }
+
+    func remove(_ id: CredentialID) throws {
+        try database.execute("DELETE FROM retired WHERE kind = 'credential' AND id_hash = \(SHA256.hash(id.bytes))")
     }
 
     package func contains(_ id: UserID) throws -> Bool {

@@ -6,7 +6,7 @@ import MariaDB
 package enum SessionRows {
     /// These come last. A caller takes its own columns from the first row, and hands on the rows as they then are.
     package static let columns: SQL = """
-        s.id, s.token_hash, s.cookie_hash, s.passkey_id, s.from_browser, s.at_admin_origin, s.checked_at, s.created_at,
+        s.id, s.token_hash, s.cookie_hash, s.passkey_id, s.from_browser, s.first_origin, s.checked_at, s.created_at,
         s.last_seen_at, \(Account.columns), g.name
         """
     package static let joins: SQL =
@@ -21,7 +21,7 @@ struct StoredSession {
     let cookieHash: [UInt8]?
     let passkeyID: Int?
     let isFromBrowser: Bool
-    let isAtAdminOrigin: Bool
+    let firstOrigin: String?
     let checkedAt: Date
     let createdAt: Date
     let lastSeenAt: Date
@@ -39,7 +39,7 @@ struct StoredSession {
         cookieHash = try row.next()
         passkeyID = try row.next()
         isFromBrowser = try row.next()
-        isAtAdminOrigin = try row.next()
+        firstOrigin = try row.next()
         checkedAt = try row.next()
         createdAt = try row.next()
         lastSeenAt = try row.next()
@@ -63,7 +63,7 @@ package struct SessionStore {
         Write(
             """
             INSERT INTO usersession (id, user_id, passkey_id, token_hash, cookie_hash, from_browser,
-                created_at, checked_at, last_seen_at, address, user_agent, at_admin_origin)
+                created_at, checked_at, last_seen_at, address, user_agent, first_origin)
             VALUES \(list: sessions.map(Self.row))
             """)
     }
@@ -73,7 +73,7 @@ package struct SessionStore {
         return """
             (\(signedIn.token.sessionID), \(signedIn.account.id), \(session.passkeyID), \(signedIn.token.hash), \
             \(signedIn.cookie?.hash), \(caller.isBrowser), \(now), \(now), \
-            \(now), \(caller.address), \(caller.userAgent), \(session.isAtAdminOrigin))
+            \(now), \(caller.address), \(caller.userAgent), \(session.firstOrigin))
             """
     }
 
@@ -88,6 +88,11 @@ package struct SessionStore {
             VALUES (\(token.sessionID), \(id), \(token.hash), \(cookie?.hash), \(cookie != nil), \(now), \(now), \(now),
                 \(caller.address), \(caller.userAgent))
             """)
+    }
+
+    func owner(ofCookie cookie: SessionSecret) throws -> UserID? {
+        try database.value(
+            "SELECT user_id FROM usersession WHERE id = \(cookie.sessionID) AND cookie_hash = \(cookie.hash)")
     }
 
     func exists(_ id: SessionID) throws -> Bool {

@@ -3,7 +3,6 @@ import MariaDB
 /// One store for each table. A store holds its table's SQL, opens no transaction and decides nothing.
 extension Database {
     package var users: UserStore { UserStore(database: self) }
-    package var addedAccess: AddedAccessStore { AddedAccessStore(database: self) }
     package var groups: GroupStore { GroupStore(database: self) }
     package var passkeys: PasskeyStore { PasskeyStore(database: self) }
     package var sessions: SessionStore { SessionStore(database: self) }
@@ -14,6 +13,7 @@ extension Database {
     package var retired: RetiredStore { RetiredStore(database: self) }
     package var serverKeys: ServerKeyStore { ServerKeyStore(database: self) }
     var erasures: ErasureStore { ErasureStore(database: self) }
+    var removedPasskeys: RemovedPasskeyStore { RemovedPasskeyStore(database: self) }
     var tickets: TicketStore { TicketStore(database: self) }
     var registrations: RegistrationStore { RegistrationStore(database: self) }
     var signInChallenges: SignInChallengeStore { SignInChallengeStore(database: self) }

@@ -50,13 +50,19 @@ package struct UserStore {
         try database.value("SELECT id FROM user WHERE email_key = \(Email.key(of: address))")
     }
 
+    /// The handle that the account's new passkeys get. Despite its name, the column also holds the random ones.
+    func handle(of id: UserID) throws -> UserHandle {
+        try database.value("SELECT imported_handle FROM user WHERE id = \(id) AND imported_handle IS NOT NULL")
+            ?? UserHandle(id)
+    }
+
     /// Whether any of the ids is an account's, or is `isSpokenFor`.
     func isTaken(anyOf ids: [UserID]) throws -> Bool {
         try database.exists(
             "SELECT 1 FROM user WHERE id_key IN (\(list: ids.map { $0.key })) UNION ALL \(Self.spokenFor(ids))")
     }
 
-    /// Whether any of the ids was a deleted account's, or is the user handle that an account was imported with.
+    /// Whether any of the ids was a deleted account's, or is an account's user handle.
     func isSpokenFor(anyOf ids: [UserID]) throws -> Bool { try database.exists(Self.spokenFor(ids)) }
 
     private static func spokenFor(_ ids: [UserID]) -> SQL {
@@ -71,7 +77,7 @@ package struct UserStore {
             && database.exists("SELECT 1 FROM user WHERE username_key IN (\(list: names.map(Username.key)))")
     }
 
-    /// Whether a user handle means some account other than `owner`, as its id or as a handle that it was imported with.
+    /// Whether a user handle means some account other than `owner`, as its id or as one of its handles.
     func isAnotherAccounts(handle: [UInt8], than owner: UserID) throws -> Bool {
         let keys = UserID.spelled(byHandle: handle).map(\.key)
         let text = Base64.url(handle)
@@ -104,8 +110,8 @@ package struct UserStore {
         do {
             try database.execute(
                 """
-                INSERT INTO user (id, id_key, account_external_id, display_name, creation_date)
-                VALUES (\(account.id), \(account.id.key), \(externalID), \(displayName), \(now))
+                INSERT INTO user (id, id_key, imported_handle, account_external_id, display_name, creation_date)
+                VALUES (\(account.id), \(account.id.key), \(UserHandle.random()), \(externalID), \(displayName), \(now))
                 """)
             return account
         } catch let error as DatabaseError where error.kind == .duplicate(key: "account_external_id") {
@@ -113,12 +119,18 @@ package struct UserStore {
         }
     }
 
-    static func inserting(_ accounts: [Account], at now: Date) -> Write {
-        let rows = accounts.map { account -> SQL in
-            "(\(account.id), \(account.id.key), \(account.username), \(account.username.map(Username.key)), \(account.displayName), \(now))"
+    static func inserting(_ accounts: [(account: Account, handle: UserHandle?)], at now: Date) -> Write {
+        let rows = accounts.map { account, handle -> SQL in
+            """
+            (\(account.id), \(account.id.key), \(handle), \(account.username), \(account.username.map(Username.key)), \
+            \(account.displayName), \(now))
+            """
         }
         return Write(
-            "INSERT INTO user (id, id_key, username, username_key, display_name, creation_date) VALUES \(list: rows)")
+            """
+            INSERT INTO user (id, id_key, imported_handle, username, username_key, display_name, creation_date)
+            VALUES \(list: rows)
+            """)
     }
 
     /// An unfinished sign-up reserves nothing, so its row must make way for an account.

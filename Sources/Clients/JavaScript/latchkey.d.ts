@@ -114,7 +114,7 @@ export class Latchkey {
     /** Deletes the account, then removes its passkeys from this device. */
     deleteAccount(): Promise<void>;
     /**
-     * Tells this device the account's current names and passkeys. It never fails.
+     * Tells this device the account's current names, and which passkeys were removed from it. It never fails.
      * @param {User} user
      */
     updateDevice({ username, displayName }: User): Promise<void>;
@@ -142,8 +142,6 @@ export class Latchkey {
     private startOffer;
     /** @private @param {Arguments} args @param {AbortSignal} stopped @param {(error: LatchkeyError) => void} onRefusal */
     private keepOffering;
-    /** @private @param {string} operation @param {Arguments} args */
-    private register;
     /** @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method */
     private ceremony;
     /** @private @param {string} operation @param {Arguments} args */
@@ -184,6 +182,8 @@ export type PasskeyList = {
     passkeys: Passkey[];
     userHandle: string;
     recoveryCodesLeft: number;
+    otherUserHandles: string[];
+    removedIds: string[];
 };
 export type Arguments = Record<string, unknown>;
 /**

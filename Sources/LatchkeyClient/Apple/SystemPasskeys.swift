@@ -61,9 +61,7 @@
             case .removed(let id):
                 try? await ASCredentialUpdater().reportUnknownPublicKeyCredential(
                     relyingPartyIdentifier: relyingPartyID, credentialID: id)
-            case .account(let userHandle, let name, let ids):
-                try? await ASCredentialUpdater().reportAllAcceptedPublicKeyCredentials(
-                    relyingPartyIdentifier: relyingPartyID, userHandle: userHandle, acceptedCredentialIDs: ids)
+            case .account(let userHandle, let name):
                 try? await ASCredentialUpdater().reportPublicKeyCredentialUpdate(
                     relyingPartyIdentifier: relyingPartyID, userHandle: userHandle, newName: name)
             }

@@ -2,11 +2,11 @@ extension OperationDescription {
     /// What an administrator, the helpdesk or a key does with other people's accounts.
     static let administration: [String: OperationDescription] = [
         "adminReadRole": .init(
-            "Tells what the caller may administer. Where there is an admin origin, a session must have begun there.",
+            "Tells what the caller may administer. A session must have begun at the first origin.",
             answers: .object([
                 "role": .choice("admin", "helpdesk", "reader", "backend"), "userId": .userID.orNull, "name": .text(),
                 "accounts": .choice("personal", "staff"), "adminGroup": .text().orNull, "helpdeskGroup": .text().orNull,
-                "adminOrigin": .text().orNull,
+                "adminOrigin": .text("The first origin."), "hasOtherOrigins": .boolean(),
             ])),
         "adminListUsers": .init(
             "Lists accounts.",
@@ -23,11 +23,10 @@ extension OperationDescription {
                 "email": .text("Empty clears it.").optional, "disabled": .boolean().optional,
                 "groups": .groups.optional,
                 "cleanStart": .boolean("Removes every way into the account, and answers a `link`.").optional,
-                "keepPasskeys": .boolean("With an admin origin, a promotion needs this or `cleanStart`.").optional,
-                "acceptWarningsUntil": .time("A promotion that would warn of anything later is refused.").optional,
+                "keepPasskeys": .boolean("Answers `clean_start_required` by accepting the risk.").optional,
             ]),
             answers: .userDetail.adding([
-                "warnings": .list(of: .text("After a promotion, `opened_by_helpdesk` or `access_added`.")),
+                "warnings": .list(of: .text("After a promotion, `opened_by_helpdesk`.")),
                 "link": .link.orNull,
             ])),
         "adminDeleteUser": .init("Deletes an account.", takes: .account),
@@ -90,7 +89,6 @@ extension Shape {
         "email": text().orNull, "emailVerified": boolean(), "disabled": boolean(), "groups": groups, "role": role,
         "passkeyCount": integer(), "createdAt": time().orNull, "lastUsedAt": time().orNull,
         "openedByHelpdeskAt": time("When a helpdesk link or invitation last added a passkey.").orNull,
-        "accessAddedAt": time("When it last gained a passkey, codes or a link that a gated app could hold.").orNull,
     ])
     fileprivate static let userDetail: Shape = user.adding([
         "passkeys": list(of: passkey), "sessions": list(of: session), "recoveryCodesLeft": integer(),

@@ -10,10 +10,13 @@ extension OperationDescription {
                 "username": .username.optional, "displayName": .displayName.optional,
                 "credo": .text(length: 0...Limits.profileTextLength).optional,
             ]), answers: .profile),
-        "deleteUser": .init("Deletes the account. A session that a browser started must be fresh."),
+        "deleteUser": .init("Deletes the account. The session must be fresh, unless an app started it with cookies."),
         "listPasskeys": .init(
             "Lists the account's passkeys, oldest first.",
-            answers: .object(["passkeys": .list(of: .passkey), "userHandle": .text(), "recoveryCodesLeft": .integer()])),
+            answers: .object(["passkeys": .list(of: .passkey), "userHandle": .text(), "recoveryCodesLeft": .integer(),
+                "otherUserHandles": .list(of: .text("Of an imported passkey that does not have the account's.")),
+                "removedIds": .list(of: .text("A passkey that a device may be told to drop.")),
+            ])),
         "renamePasskey": .init(
             "Renames a passkey.",
             takes: .object(["id": .credentialID, "name": .text(length: 1...Limits.passkeyNameLength)]),

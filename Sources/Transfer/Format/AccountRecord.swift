@@ -17,7 +17,6 @@ struct AccountRecord {
     /// Of passkeys that have been removed.
     var lastUsedAt: Date?
     var openedByHelpdeskAt: Date?
-    var accessAddedAt: Date?
     /// True for a managed account whose line gave only its external id.
     var hasRandomID: Bool = false
 
@@ -28,7 +27,7 @@ struct AccountRecord {
             "groups": groups.sorted(), "userHandle": importedHandle.map(Base64.url), "passkeys": passkeys.map(\.json),
             "recoveryCodeHashes": recoveryCodeHashes.map(Hex.encode).sorted(), "email": account.email,
             "emailVerified": account.isEmailVerified, "externalId": account.externalID?.text, "lastUsedAt": lastUsedAt,
-            "openedByHelpdeskAt": openedByHelpdeskAt, "accessAddedAt": accessAddedAt,
+            "openedByHelpdeskAt": openedByHelpdeskAt,
         ]
     }
 
@@ -36,7 +35,7 @@ struct AccountRecord {
     /// be run again on a server that is in use.
     var identity: JSON {
         var identity = json
-        for time in ["createdAt", "lastUsedAt", "openedByHelpdeskAt", "accessAddedAt"] { identity[time] = nil }
+        for time in ["createdAt", "lastUsedAt", "openedByHelpdeskAt"] { identity[time] = nil }
         if hasRandomID { identity["id"] = nil }
         identity["passkeys"] = passkeys.map { "\($0.id.base64URL) \($0.publicKey)" }.sorted().json
         if !passkeys.isEmpty {

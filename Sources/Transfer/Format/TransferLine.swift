@@ -8,9 +8,9 @@ struct TransferLine {
     private static let accountMembers: [String] = [
         "id", "username", "displayName", "credo", "createdAt", "disabled", "groups", "userHandle", "passkeys",
         "recoveryCodeHashes", "email", "emailVerified", "externalId", "lastUsedAt", "openedByHelpdeskAt",
-        "accessAddedAt",
     ]
-    private static let members: [String] = accountMembers + ["version", "retired", "exportedLines"]
+    /// Older exports hold `accessAddedAt`, which means nothing now.
+    private static let members: [String] = accountMembers + ["version", "retired", "exportedLines", "accessAddedAt"]
 
     private let fields: Fields
     private let holdsAccount: Bool
@@ -64,7 +64,7 @@ struct TransferLine {
             importedHandle: handle, groups: try Set(groups).map(GroupName.init).map(\.text), passkeys: try passkeys(),
             recoveryCodeHashes: Array(try fields.hashes("recoveryCodeHashes", limit: Limits.recoveryCodes)),
             lastUsedAt: try fields.time("lastUsedAt"), openedByHelpdeskAt: try fields.time("openedByHelpdeskAt"),
-            accessAddedAt: try fields.time("accessAddedAt"), hasRandomID: isRandom)
+            hasRandomID: isRandom)
     }
 
     /// An id that has to be replaced lives on as the account's handle, since the old server may have registered it.

@@ -15,7 +15,6 @@ extension AccountOverview {
             "disabled": isDisabled, "groups": groups, "passkeyCount": passkeyCount, "createdAt": createdAt,
             "lastUsedAt": lastUsedAt, "email": account.email, "emailVerified": account.isEmailVerified,
             "externalId": account.externalID?.text, "role": role?.rawValue, "openedByHelpdeskAt": openedByHelpdeskAt,
-            "accessAddedAt": accessAddedAt,
         ]
     }
 
@@ -39,11 +38,6 @@ extension ChangedAccount {
                     "Warning: a link or invitation from the helpdesk once opened this account, so a member of the "
                         + "helpdesk may hold one of its passkeys. To remove them all and print a new link, run: "
                         + "latchkey users clean-start \(overview.account.id)")
-            case .accessAdded:
-                Console.note(
-                    "Warning: this account has gained a passkey, recovery codes or a link since its sign-up. A gated "
-                        + "app on one of Latchkey's origins could have made or taken them. To remove every way in and "
-                        + "print a new link, run: latchkey users clean-start \(overview.account.id)")
             }
         }
         return json

@@ -124,5 +124,5 @@ extension Arguments {
 }
 
 extension Settings {
-    var adminURL: String { adminBaseURL + "latchkey/admin" }
+    var adminURL: String { baseURL + "latchkey/admin" }
 }

@@ -14,7 +14,7 @@ import Testing
 /// Tries every operation of the endpoint table as every actor, and each that names an account on every kind of account.
 @Suite struct AccessTableTests {
     enum Actor: CaseIterable {
-        case nobody, wrongKey, administratorsCookieAlone, adminKeyInPage
+        case nobody, wrongKey, administratorsCookieWithNoOrigin, adminKeyInPage
         case person, managedInAdminGroup, helpdesk, administrator, readerKey, backendKey, adminKey
     }
 
@@ -76,7 +76,7 @@ import Testing
             Call(["disabled": true], withBoth), Call(["disabled": false], withBackend),
             Call(["username": ""], withBackend),
             Call(["displayName": "New"], withBackend), Call(["email": ""], withBackend),
-            Call(["disabled": true, "groups": ["admin"]], administrators), Call(["cleanStart": true], administrators),
+            Call(["disabled": true, "groups": ["admin"], "keepPasskeys": true], administrators), Call(["cleanStart": true], administrators),
         ]),
     ]
 
@@ -112,7 +112,9 @@ import Testing
                 case .anyone:
                     #expect(office.call(operation, as: caller).verdict == office.call(operation).verdict, comment)
                 case .session:
-                    #expect((office.call(operation, as: caller).status == 401) == (keys[actor] != nil), comment)
+                    let lacksSession =
+                        keys[actor] != nil || (actor == .administratorsCookieWithNoOrigin && operation != "verify")
+                    #expect((office.call(operation, as: caller).status == 401) == lacksSession, comment)
                     if ["logout", "deleteUser"].contains(operation) { caller = try credentials(of: actor) }
                 case .only(let allowed):
                     let status = office.call(operation, as: caller).status
@@ -158,15 +160,15 @@ import Testing
     }
 
     private func refusal(of actor: Actor) -> Int {
-        [.nobody, .wrongKey, .administratorsCookieAlone].contains(actor) ? 401 : 403
+        [.nobody, .wrongKey, .administratorsCookieWithNoOrigin].contains(actor) ? 401 : 403
     }
 
     private func credentials(of actor: Actor) throws -> Credentials {
         switch actor {
         case .person: try account(.ordinary).session
         case .helpdesk: try account(.helpdesk).session
-        case .administrator: try office.signInFromPage(account(.administrator))
-        case .administratorsCookieAlone: try office.signInFromPage(account(.administrator)).cookieAlone
+        case .administrator: try office.signInFromPage(account(.administrator)).cookieAlone
+        case .administratorsCookieWithNoOrigin: Credentials(cookies: try credentials(of: .administrator).cookies)
         case .managedInAdminGroup: try office.managed(in: ["admin"]).session
         default: try #require(keys[actor])
         }

@@ -34,7 +34,7 @@ import Testing
         }
         #expect(late.answer.verdict == "400 invalid_grant")
         _ = try office.commandLine.groups.remove(AccountReference(ada.id, as: .id), from: [GroupName("admin")])
-        #expect([office.works(link), office.works(administratorsLink)] == [false, true])
+        #expect([office.works(link), office.works(administratorsLink)] == [false, false])
 
         // A promotion in SQL counts too.
         let second = try office.succeed("adminCreateLink", ["userId": ada.id], as: helpdesk.session)
@@ -42,14 +42,16 @@ import Testing
         try office.database.execute("INSERT INTO usergroup VALUES (\(ada.id), 'helpdesk')")
         #expect(!office.works(second))
 
-        // An account that the helpdesk has opened brings a warning, and a clean start shuts the helpdesk out.
+        // An account that the helpdesk has opened needs terms, and a clean start shuts the helpdesk out.
         let (linked, invited) = (try office.person(), try office.person(invitedBy: helpdesk.session))
         let used = try office.succeed("adminCreateLink", ["userId": linked.id], as: helpdesk.session)
         let taken = Credentials(
             token: try office.register("addPasskey", ["grant": used.grant]).answer.json["bearerToken"]?.string)
         let code = try office.succeed("createRecoveryCodes", as: taken).items("codes")[0]
-        let warned = try office.succeed("adminUpdateUser", ["userId": invited.id, "groups": ["admin"]])
-        #expect(warned.items("warnings") == [.string("opened_by_helpdesk")])
+        for opened in [linked, invited] {
+            let promotion = office.call("adminUpdateUser", ["userId": opened.id, "groups": ["admin"]], as: office.root)
+            #expect(promotion.verdict == "409 clean_start_required")
+        }
         #expect(try office.succeed("adminReadUser", ["userId": linked.id])["openedByHelpdeskAt"] != nil)
         let clean = try office.succeed(
             "adminUpdateUser", ["userId": linked.id, "groups": ["admin"], "cleanStart": true])
@@ -104,27 +106,6 @@ import Testing
         try office.succeed("adminRevokeInvitation", own, as: helpdesk.session)
         #expect(!office.works(own))
         #expect(office.call("adminRevokeInvitation", own, as: office.root).verdict == "404 unknown_invitation")
-    }
-
-    @Test func aFreshCookieMakesNoNewWayIntoAnAccountThatAdministers() throws {
-        for person in [helpdesk, try office.person(in: ["admin"])] {
-            let page = try office.signInFromPage(person)
-            for operation in ["addPasskey", "createLink", "createRecoveryCodes"] {
-                #expect(office.call(operation, as: page.cookieAlone).verdict == "403 token_required")
-                #expect(office.call(operation, as: page).status == 200)
-            }
-        }
-        let ada = try office.person()
-        let cookie = try office.signInFromPage(ada).cookieAlone
-        #expect(try office.register("addPasskey", as: cookie).answer.status == 200)
-        let late = try office.register("addPasskey", as: cookie) {
-            try office.succeed("adminUpdateUser", ["userId": ada.id, "groups": ["admin"]])
-        }
-        #expect(late.answer.verdict == "403 token_required")
-
-        office.server.advance(by: 300)
-        #expect(office.call("adminListUsers", as: ada.session).status == 200)
-        #expect(office.call("adminInvite", as: ada.session).verdict == "403 fresh_check_required")
     }
 
     @Test func aHandoverWaitsUntilTheNewAdministratorHasAPasskey() throws {

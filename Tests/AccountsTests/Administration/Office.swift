@@ -70,12 +70,13 @@ final class Office {
         _ operation: String, _ arguments: JSON = [:], finishingWith extra: JSON = [:],
         as caller: Credentials = Credentials(), at origin: String? = nil, between: () throws -> Void = {}
     ) throws -> (answer: Response, passkey: SoftwareAuthenticator.Passkey) {
-        let passkey = SoftwareAuthenticator.Passkey(
+        var passkey = SoftwareAuthenticator.Passkey(
             rpID: server.settings.rpID, origin: origin ?? server.settings.webOrigins[0])
         var arguments = arguments
         arguments["session"] = .string("token")
         let begun = call(operation, arguments, as: caller)
         guard let challenge = begun.challenge else { return (begun, passkey) }
+        passkey.userHandle = begun.json["publicKey"]?["user"]?["id"]?.string.flatMap(Base64.decode)
         try between()
         let credential = passkey.registration(challenge: challenge).signed().json
         return (call(operation, .object((credential.members ?? []) + (extra.members ?? [])), as: caller), passkey)
@@ -86,7 +87,7 @@ final class Office {
         -> Person
     {
         let invitation = try succeed("adminInvite", ["username": username, "groups": groups], as: inviter)
-        let (answer, passkey) = try register("createUser", ["grant": invitation.grant], at: invitation.origin)
+        let (answer, passkey) = try register("createUser", ["grant": invitation.grant])
         return Person(
             id: try #require(answer.json["userId"]?.string), passkey: passkey,
             session: Credentials(token: answer.json["bearerToken"]?.string))
@@ -122,9 +123,7 @@ final class Office {
     private func assertion(by person: Person, answering begun: Response, signing edit: (inout ClientDataDraft) -> Void)
         throws -> JSON
     {
-        var passkey = person.passkey
-        passkey.userHandle = Array(person.id.utf8)
-        return passkey.assertion(challenge: try #require(begun.challenge)).signed { edit(&$0.client) }.json
+        person.passkey.assertion(challenge: try #require(begun.challenge)).signed { edit(&$0.client) }.json
     }
 
     func works(_ grant: JSON) -> Bool { call("readGrant", ["grant": grant.grant]).status == 200 }

@@ -29,16 +29,17 @@ struct ActorBoundaryTests {
 
     @Test func aLinkMarksTheAccountIfItsMakerHasSinceJoinedTheHelpdesk() throws {
         let (maker, owner) = (App(stack), App(stack))
-        try maker.signUp("ada")
+        let passkey = try maker.signUp("ada")
         try owner.signUp("bob")
         try key.succeed("adminUpdateUser", ["userId": maker.userID(), "groups": ["admin"]])
+        try maker.signIn(with: passkey)
         let link = try grant(in: maker.succeed("adminCreateLink", ["userId": owner.userID()]))
         try stack.latchkey("users", "group", "ada", "add", "helpdesk").checked()
         try stack.latchkey("users", "group", "ada", "remove", "admin").checked()
         try App(stack).register("addPasskey", ["grant": link])
 
-        let promoted = try key.succeed("adminUpdateUser", ["userId": owner.userID(), "groups": ["admin"]])
-        #expect(promoted["warnings"]?.array == [.string("opened_by_helpdesk")])
+        let promotion = try key.call("adminUpdateUser", ["userId": owner.userID(), "groups": ["admin"]])
+        #expect(promotion.verdict == "409 clean_start_required")
     }
 
     @Test func aBackendKeepsAnEmailVerifiedOnlyByRepeatingIt() throws {

@@ -4,7 +4,7 @@ import Posix
 import Settings
 import Testing
 
-/// What nginx, the gate and the commands make of `ADMIN_ORIGIN`.
+/// What nginx and the gate make of `ADMIN_ORIGIN`.
 @Suite struct AdminHostTests {
     private static let settings: [Key: String] = [
         .rpID: "acme.localhost", .origins: "http://acme.localhost:{port},http://admin.acme.localhost:{port}",
@@ -42,33 +42,5 @@ import Testing
         #expect(try client.get("/", headers: ["Host": "acme.localhost"]).status == 200)
         #expect(try client.get("/", headers: ["Host": "Admin.acme.localhost:\(port)"]).status == 403)
         #expect(waitUntil(seconds: 10) { site.poolLog.contains("The gate is closed on admin.acme.localhost") })
-    }
-
-    @Test func theCommandsLeadThereAndWarnAtAPromotion() throws {
-        let site = try Stack(Self.settings)
-        let base = "http://admin.acme.localhost:\(site.port)/"
-        let invited = try site.latchkey("invite", "--admin")
-        #expect(invited.output.hasPrefix(base + "join#grant=") && invited.errors.contains(base + "latchkey/admin"))
-
-        let bob = App(site)
-        try bob.signUp("bob")
-        try bob.register("addPasskey")
-        let promote = { (flag: String) in try site.latchkey("users", "group", "bob", "add", "admin", "--json", flag) }
-        let refused = try promote("--name")
-        #expect(refused.status != 0 && (refused.output + refused.errors).contains("clean_start_required"))
-        #expect(try site.count("usergroup") == 0)
-        let promoted = try promote("--keep-passkeys")
-        #expect(try promoted.printedJSON()["warnings"] == ["access_added"].json)
-        #expect(promoted.errors.contains("latchkey users clean-start"))
-        #expect(try site.latchkey("link", "bob").checked().hasPrefix(base + "link#grant="))
-
-        try App(site).signUp("eve")
-        #expect(try site.latchkey("users", "group", "eve", "--clean-start").errors.contains("go with group add"))
-        let cleaned = try site.latchkey("users", "group", "eve", "add", "admin", "--clean-start").checked()
-        #expect(try cleaned.contains(base + "link#grant=") && site.count("usercredential") == 2)
-
-        // An app's tests get this token, and no passkey was checked for it.
-        bob.token = try site.latchkey("test-session", "tess", "--group", "admin").checked().trimmed
-        #expect(try bob.call("adminReadRole").verdict == "403 admin_origin_required")
     }
 }

@@ -33,7 +33,10 @@ import Testing
         try stack.latchkey("users", "update", "ada", "--username", "lovelace", "--email", "ada@example.test").checked()
         #expect(try stack.latchkey("users", "list", "--query", "ada@", "--json").printedJSON().array?.count == 1)
         try stack.sql("UPDATE user SET helpdesk_opened_at = UTC_TIMESTAMP() WHERE username = 'lovelace'")
-        let promoted = try stack.latchkey("users", "group", "lovelace", "add", "admin", "--json").printedJSON()
+        let promote = { (flag: String) in try stack.latchkey("users", "group", "lovelace", "add", "admin", "--json", flag) }
+        #expect(try promote("--name").output.contains("clean_start_required"))
+        let promoted = try promote("--keep-passkeys").printedJSON()
+        try ada.signIn(with: passkey)
         #expect(promoted["warnings"] == ["opened_by_helpdesk"].json)
         #expect(try stack.latchkey("groups", "--json").printedJSON().array?.map { $0["members"]?.integer } == [2])
         try stack.latchkey("users", "remove-passkey", "lovelace", "--", passkey.base64URLID).checked()
@@ -43,6 +46,27 @@ import Testing
         let events = try stack.latchkey("events", "lovelace", "--limit", "4", "--json").printedJSON().array ?? []
         #expect(events.map { $0["action"]?.string } == ["add_passkey", "create_link", "clean_start", "delete_passkey"])
         #expect(events.map { $0["actor"]?.string } == ["person:lovelace", "command", "command", "command"])
+    }
+
+    @Test func aSessionAdministersOnlyWhileItsOriginIsFirstAndOnlyIfAGroupWasSet() throws {
+        let (before, ada) = (App(stack), App(stack))
+        let passkey = try ada.register("createUser", ["grant": try stack.latchkey("invite", "--admin").printedGrant()])
+        try stack.restartPool([.origins: "http://login.localhost:\(stack.port),\(stack.origin)"])
+        #expect(try ada.call("adminReadRole").verdict == "403 admin_origin_required")
+
+        let embedded = try Stack([.origins: stack.origin, .adminGroup: "", .helpdeskGroup: ""], database: stack.database)
+        let visitor = App(embedded, .token)
+        try visitor.signIn(with: passkey)
+        before.token = visitor.token
+        try stack.restartPool()
+        try ada.succeed("adminReadRole")
+        #expect(try before.call("adminReadRole").verdict == "403 admin_origin_required")
+    }
+
+    @Test func aTestSessionNeverAdministers() throws {
+        let app = App(stack, .token)
+        app.token = try stack.latchkey("test-session", "tess", "--group", "admin").checked().trimmed
+        #expect(try app.call("adminReadRole").verdict == "403 admin_origin_required")
     }
 
     @Test func aFailureWithJSONHasAStableCode() throws {

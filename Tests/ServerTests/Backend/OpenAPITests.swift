@@ -74,6 +74,7 @@ final class OpenAPITests {
         let own = try administrator.signUp("ada")
         try call(backend, "redeem", try person.ticket(by: own))
         try site.latchkey("users", "group", "ada", "add", "admin").checked()
+        try administrator.signIn(with: own)
 
         for admin in [administrator, try site.backend(named: "script", role: "admin")] {
             let invitation = try call(

@@ -95,7 +95,6 @@ struct ImportFormatTests {
             try new.sql(
                 "SELECT email, email_verified, external_id, YEAR(helpdesk_opened_at) FROM admin_people ORDER BY email")
                 == [["a@example.test", "1", "NULL", "2025"], ["B@example.test", "0", "42", "NULL"]])
-        #expect(try new.value("SELECT YEAR(access_added_at) FROM user WHERE id = 'ada'") == "2024")
         #expect(
             try new.count("reservedname") == 1
                 && new.sql("SELECT * FROM reservedname") == old.sql("SELECT * FROM reservedname"))

@@ -7,8 +7,8 @@ import Settings
 import SoftwareAuthenticator
 import Testing
 
-/// With `ADMIN_ORIGIN`, nothing that happens on the apps' origin gives or keeps the power of either group.
-@Suite struct AdminOriginTests {
+/// Nothing that happens on another origin gives or keeps the power of either group.
+@Suite struct FirstOriginTests {
     private static let apps: String = "https://www.example.test"
     private static let admin: String = "https://admin.example.test"
     private static let refused: String = "403 admin_origin_required"
@@ -17,7 +17,7 @@ import Testing
 
     init() throws {
         office = try Office([
-            .origins: "\(Self.apps),\(Self.admin)", .adminOrigin: Self.admin, .topOrigins: Self.apps,
+            .origins: "\(Self.admin),\(Self.apps)", .topOrigins: Self.apps,
             .appleApps: "ABCDE12345.com.example.app",
             .androidApps: "com.example.app=" + String(repeating: "ab", count: 32),
         ])
@@ -32,7 +32,7 @@ import Testing
             others.map { origin in { $0.origin = origin } } + [{ ($0.crossOrigin, $0.topOrigin) = (true, Self.apps) }]
         let operations = ["adminReadRole", "adminInvite", "addPasskey", "createLink"]
         for edit in elsewhere {
-            // The header names the admin origin, and counts for nothing.
+            // The header names the first origin, and counts for nothing.
             var caller = Credentials(isFromPage: true, origin: Self.admin)
             caller.token = try office.check("login", by: person, as: caller, signing: edit).session.token
             try office.succeed("readUser", as: caller)
@@ -63,13 +63,20 @@ import Testing
     }
 
     @Test func anAdministratorsCookieThereServesOnlyThePagesThere() throws {
-        var cookie = try office.signInFromPage(office.person(in: ["admin"]), at: Self.admin).cookieAlone
-        try office.succeed("listPasskeys", as: cookie)
-        #expect(office.call("addPasskey", as: cookie).verdict == "403 token_required")
-        cookie.origin = Self.apps
-        #expect(office.call("listPasskeys", as: cookie).verdict == "401 not_signed_in")
+        let cookie = try office.signInFromPage(office.person(in: ["admin"]), at: Self.admin).cookieAlone
+        let operations = ["listPasskeys", "addPasskey", "createLink", "adminListUsers", "adminInvite"]
+        for operation in operations { try office.succeed(operation, as: cookie) }
+        for operation in operations {
+            var other = cookie
+            other.origin = Self.apps
+            #expect(office.call(operation, as: other).verdict == "401 not_signed_in")
+            other.isFromPage = false
+            #expect(office.call(operation, as: other).verdict == "401 not_signed_in")
+        }
+        office.server.advance(by: 300)
+        try office.succeed("adminListUsers", as: cookie)
+        #expect(office.call("adminInvite", as: cookie).verdict == "403 fresh_check_required")
 
-        // Everyone may sign in there, if it is the first origin.
         var ordinary = try office.signInFromPage(office.person(), at: Self.admin).cookieAlone
         ordinary.origin = Self.apps
         try office.succeed("listPasskeys", as: ordinary)
@@ -85,7 +92,8 @@ import Testing
         #expect(urls.allSatisfy { $0.1.origin == Self.admin })
         for (operation, grant) in urls.map({ ($0.0, $0.1.grant) }) {
             let arguments: JSON = ["grant": grant]
-            #expect(office.call("readGrant", arguments, as: Credentials(isFromPage: true)).verdict == Self.refused)
+            let otherPage = Credentials(isFromPage: true, origin: Self.apps)
+            #expect(office.call("readGrant", arguments, as: otherPage).verdict == Self.refused)
             try office.succeed("readGrant", arguments, as: Credentials(isFromPage: true, origin: Self.admin))
             #expect(try office.register(operation, arguments, at: Self.apps).answer.verdict == Self.refused)
             try office.succeed(
@@ -113,28 +121,59 @@ import Testing
         #expect(try office.register("addPasskey", code).answer.status == 200)
     }
 
-    @Test func everyoneElseCarriesOnAtTheFirstOrigin() throws {
-        #expect(try office.succeed("adminInvite", ["groups": ["staff"]]).origin == Self.apps)
+    @Test func everyoneElsesGrantsWorkOnAnyOrigin() throws {
         let bob = try office.person(in: ["staff"])
         let links = [
             try office.succeed("createLink", as: bob.session),
             try office.succeed("adminCreateLink", ["userId": bob.id]),
         ]
         for link in links {
-            #expect(link.origin == Self.apps)
-            try office.succeed("readGrant", ["grant": link.grant], as: Credentials(isFromPage: true))
-            #expect(try office.register("addPasskey", ["grant": link.grant]).answer.status == 200)
+            try office.succeed("readGrant", ["grant": link.grant], as: Credentials(isFromPage: true, origin: Self.apps))
+            #expect(try office.register("addPasskey", ["grant": link.grant], at: Self.apps).answer.status == 200)
         }
     }
 
-    @Test func aPromotionGivesNothingToWhatBeganBeforeIt() throws {
+    @Test func aPromotionInSQLGivesNothingToASessionFromAnotherOrigin() throws {
         let bob = try office.person()
-        let late = try office.register("addPasskey", as: bob.session) {
+        let session = try office.check("login", by: bob) { $0.origin = Self.apps }.session
+        let late = try office.register("addPasskey", as: session) {
             try office.database.execute("INSERT INTO usergroup (user_id, name) VALUES (\(bob.id), 'admin')")
         }
         #expect(late.answer.verdict == Self.refused)
-        #expect(office.call("adminReadRole", as: bob.session).verdict == Self.refused)
+        #expect(office.call("adminReadRole", as: session).verdict == Self.refused)
         try office.succeed("adminReadRole", as: office.signInFromPage(bob, at: Self.admin))
+    }
+
+    @Test func anAppleAppThatSignsTheFirstOriginDoesNotAdminister() throws {
+        let office = try Office([.appleApps: "ABCDE12345.com.example.app"])
+        let (page, grant) = (Credentials(isFromPage: true), try office.succeed("adminInvite", ["groups": ["admin"]]).grant)
+        #expect(try office.register("createUser", ["grant": grant]).answer.verdict == Self.refused)
+        let (joined, passkey) = try office.register("createUser", ["grant": grant], as: page)
+        let ada = Person(id: try #require(joined.json["userId"]?.string), passkey: passkey, session: joined.session)
+
+        let fromApp = try office.check("login", by: ada) { _ in }.session
+        try office.succeed("readUser", as: fromApp)
+        #expect(office.call("adminReadRole", as: fromApp).verdict == Self.refused)
+        let fromPage = try office.signInFromPage(ada)
+        try office.succeed("adminReadRole", as: fromPage)
+        #expect(try office.check("confirm", by: ada, as: ada.session) { _ in }.verdict == Self.refused)
+        #expect(try office.check("confirm", by: ada, as: fromPage) { _ in }.status == 200)
+    }
+
+    @Test func withOneOriginOnlyAnAccountThatTheHelpdeskOpenedNeedsTerms() throws {
+        let office = try Office()
+        let helpdesk = try office.person(in: ["helpdesk"])
+        let (plain, opened) = (try office.person(), try office.person(invitedBy: helpdesk.session))
+        let link = try office.succeed("createLink", as: plain.session)
+        #expect(try office.succeed("adminUpdateUser", ["userId": plain.id, "groups": ["admin"]]).items("warnings") == [])
+        #expect(office.call("readUser", as: plain.session).status == 401 && !office.works(link))
+        try office.succeed("adminReadRole", as: office.signInFromPage(plain))
+
+        var promotion: JSON = ["userId": opened.id, "groups": ["admin"]]
+        #expect(office.call("adminUpdateUser", promotion, as: office.root).verdict == "409 clean_start_required")
+        #expect(office.call("adminReadRole", as: opened.session).verdict == "403 forbidden")
+        promotion["keepPasskeys"] = true.json
+        #expect(try office.succeed("adminUpdateUser", promotion).items("warnings") == [.string("opened_by_helpdesk")])
     }
 
     @Test(arguments: [([], "helpdesk"), ([], "admin"), (["helpdesk"], "admin")] as [([String], String)])
@@ -177,19 +216,5 @@ import Testing
         #expect(office.call("adminReadRole", as: bob.session).verdict == "401 not_signed_in")
         #expect(!links.contains(where: office.works))
         try office.succeed("adminReadRole", as: office.signInFromPage(bob, at: Self.admin))
-    }
-
-    @Test func aLinkThatLedToTheAppsOriginBringsAWarningAndACleanStartsDoesNot() throws {
-        let (linked, cleaned) = (try office.person(), try office.person())
-        for person in [linked, cleaned] { try office.succeed("adminCreateLink", ["userId": person.id]) }
-        let link = try #require(
-            try office.succeed("adminUpdateUser", ["userId": cleaned.id, "cleanStart": true])["link"])
-        #expect(link.origin == Self.admin)
-        #expect(try office.register("addPasskey", ["grant": link.grant], at: Self.admin).answer.status == 200)
-        let warnings = try [linked, cleaned].map {
-            try office.succeed("adminUpdateUser", ["userId": $0.id, "groups": ["admin"], "keepPasskeys": true])
-                .items("warnings")
-        }
-        #expect(warnings == [[.string("access_added")], []])
     }
 }
