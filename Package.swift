@@ -139,8 +139,8 @@ let package = Package(
         .testTarget(
             name: "AccountsTests",
             dependencies: [
-                "Accounts", "Administration", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer",
-                "LatchkeyWire", "MariaDB", "Pages", "PasskeyVerifier", "Settings", "SoftwareAuthenticator",
+                "Accounts", "Administration", "Apps", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer",
+                "LatchkeyWire", "MariaDB", "Pages", "PasskeyVerifier", "Posix", "Settings", "SoftwareAuthenticator",
             ]),
         .testTarget(
             name: "BrowserTests",

@@ -36,4 +36,4 @@ CREATE TABLE IF NOT EXISTS removedpasskey (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_unicode_ci;
 
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW admin_removed_passkeys AS
-SELECT user_id, passkey_id, credential_id FROM removedpasskey;
+SELECT r.user_id, u.username, r.passkey_id, r.credential_id FROM removedpasskey r JOIN user u ON u.id = r.user_id;

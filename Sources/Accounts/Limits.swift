@@ -21,6 +21,9 @@ package enum Limits {
     package static let recoveryCodes: Int = 10
     package static let listedCredentials: Int = 1000
 
+    /// Of one account, with the same action, outcome and app.
+    package static let likeEventsPerDay: Int = 400
+    package static let refusedAdminCallsPerHour: Int = 20
     package static let anonymousEventsPerAccount: Int = 50
     package static let anonymousEventsWithoutAccount: Int = 1000
 

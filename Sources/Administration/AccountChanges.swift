@@ -104,6 +104,16 @@ package struct AccountChanges: AdministrativeService {
         }
     }
 
+    /// Lets another account take a username that one has had.
+    package func release(_ username: Username) throws {
+        try administrator.transaction(using: [.releaseNames]) {
+            guard try database.reservedNames.delete(username.text) else {
+                throw AdministrationError.nameNotReserved(username.text)
+            }
+            try work.audit.record(.releaseUsername, about: nil, detail: username.text)
+        }
+    }
+
     /// Enabling also ends any sessions. A sign-in that raced the disabling may have left one, and disabling in SQL
     /// leaves all.
     private func setDisabled(_ isDisabled: Bool, _ target: AccountOverview) throws -> Int {

@@ -62,13 +62,7 @@ package struct AccountDirectory: AdministrativeService {
     }
 
     /// Anyone may take another account's id as their username, so text that fits two accounts is refused.
-    func find(_ reference: AccountReference) throws -> UserID? {
-        if reference.reading == .externalID { return try database.users.id(external: ExternalID(reference.text)) }
-        let byID = reference.reading == .name ? nil : try database.users.id(spelled: reference.text)
-        let byName = reference.reading == .id ? nil : try database.users.account(named: reference.text)?.id
-        if let byID, let byName, byID != byName { throw AdministrationError.ambiguous(reference.text, other: byName) }
-        return byID ?? byName
-    }
+    func find(_ reference: AccountReference) throws -> UserID? { try reference.find(in: database) }
 
     private func overviews(where condition: SQL) throws -> [AccountOverview] {
         try database.rows("\(AccountOverview.select) AND \(condition)") { try AccountOverview(&$0, policy: policy) }

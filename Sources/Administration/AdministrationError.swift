@@ -6,6 +6,7 @@ package enum AdministrationError: Error, CustomStringConvertible {
     /// The text is the id of one account, and the username of `other`.
     case ambiguous(String, other: UserID)
     case usernameTaken(String)
+    case nameNotReserved(String)
     case accountDisabled
     case notInGroup(String, actual: [String])
     case tooManyGroups
@@ -22,6 +23,7 @@ package enum AdministrationError: Error, CustomStringConvertible {
         case .usernameTaken: Refusal.usernameTaken.code
         case .accountDisabled: Refusal.accountDisabled.code
         case .notInGroup: Refusal.notInGroup.code
+        case .nameNotReserved: "name_not_reserved"
         case .tooManyGroups: "too_many_groups"
         case .cleanStartRequired: "clean_start_required"
         case .unknownInvitation: "unknown_invitation"
@@ -36,7 +38,8 @@ package enum AdministrationError: Error, CustomStringConvertible {
             "No account has the \(reference.reading.rawValue) \"\(reference.text)\"."
         case .ambiguous(let text, let other):
             "\"\(text)\" is ambiguous: it is the id of one account, and the username of the account \(other)."
-        case .usernameTaken(let name): "The username \"\(name)\" is taken."
+        case .usernameTaken(let name): "The username \"\(name)\" is taken, by an account that has it or once had it."
+        case .nameNotReserved(let name): "The username \"\(name)\" is not being kept for an account that once had it."
         case .accountDisabled: "The account is disabled, so a link would not work. Enable it first."
         case .notInGroup(let name, let actual):
             "The account is not in the group \(name). Its groups: \(actual.isEmpty ? "none" : actual.joined(separator: ", "))."

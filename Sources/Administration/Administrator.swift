@@ -7,6 +7,23 @@ package enum AdministrativeActor: Sendable {
     case commandLine
     case person(Session)
     case key(APIKey)
+
+    /// What events call it.
+    var identity: EventActor {
+        switch self {
+        case .commandLine: .command
+        case .person(let session): EventActor(session.account)
+        case .key(let key): EventActor(key)
+        }
+    }
+
+    /// The actor need not have a role.
+    package func record(
+        _ refusal: Refusal, of operation: String, about reference: AccountReference?, isChange: Bool, in work: Work
+    ) throws {
+        let id = try reference?.find(in: work.database)
+        try work.audit.recordRefusal(refusal, of: operation, by: identity, about: id, isChange: isChange)
+    }
 }
 
 /// The only way to read or change other people's accounts. Making one takes an actor that has a role.
@@ -19,16 +36,17 @@ package struct Administrator: Service {
 
     package init(_ actor: AdministrativeActor, doing work: Work) throws(Refusal) {
         switch actor {
-        case .commandLine: (role, identity) = (.admin, .command)
-        case .key(let key): (role, identity) = (key.role, EventActor(key))
+        case .commandLine: role = .admin
+        case .key(let key): role = key.role
         case .person(let session):
             guard let role = work.site.policy.role(of: session.account, in: session.groups) else {
                 throw .forbidden("This account may not administer.")
             }
             try work.firstOrigin.require(startOf: session)
-            (self.role, identity) = (role, EventActor(session.account))
+            self.role = role
         }
         self.actor = actor
+        identity = actor.identity
         self.work = work
         work.attribute(to: identity)
     }
@@ -42,15 +60,6 @@ package struct Administrator: Service {
 
     package func require(_ power: Power) throws(Refusal) {
         guard power.roles.contains(role) else { throw .forbidden("The role \(role) may not \(power.rawValue).") }
-    }
-
-    /// Records that the actor tried a change that is not allowed, since that may be the first sign of a stolen key.
-    package func recordRefusal(_ refusal: Refusal, of operation: String, about reference: AccountReference?) throws {
-        var event = work.audit.event(
-            .administer, about: try reference.flatMap(directory.find), detail: "\(operation): \(refusal)")
-        event.refusal = refusal
-        event.isProven = true
-        try work.audit.recordRefusal(event)
     }
 
     func requireSight(of account: Account) throws(Refusal) {

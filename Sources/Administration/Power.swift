@@ -14,6 +14,7 @@ package enum Power: String, Sendable {
     case removePasskeys = "remove passkeys"
     case grant = "make links and invitations, or withdraw invitations"
     case assign = "assign groups, invite with an email, or give a clean start"
+    case releaseNames = "release usernames"
 
     var roles: [Role] {
         switch self {
@@ -22,7 +23,7 @@ package enum Power: String, Sendable {
         case .disable, .signOut, .removePasskeys: [.admin, .helpdesk, .backend]
         case .edit, .delete: [.admin, .backend]
         case .grant: [.admin, .helpdesk]
-        case .assign: [.admin]
+        case .assign, .releaseNames: [.admin]
         }
     }
 }

@@ -12,7 +12,7 @@ extension Access<APIKey> {
         Access(.backendKey) { context in
             let refusal = Refusal.forbidden("This needs a key with the role backend.")
             guard let key = try context.key() else {
-                throw try context.session(cookieIsEnough: false) == nil ? Refusal.invalidKey : refusal
+                throw try context.operationSession() == nil ? Refusal.invalidKey : refusal
             }
             guard key.role == .backend else { throw refusal }
             try context.work.attribute(to: EventActor(key))

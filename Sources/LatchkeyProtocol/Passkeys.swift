@@ -53,7 +53,10 @@ public struct PasskeyListAnswer: Codable, Sendable, Equatable {
     public var removedIds: [String]
 
     /// Makes one from its members.
-    public init(passkeys: [PasskeyInfo], userHandle: String, recoveryCodesLeft: Int, otherUserHandles: [String] = [], removedIds: [String] = []) {
+    public init(
+        passkeys: [PasskeyInfo], userHandle: String, recoveryCodesLeft: Int, otherUserHandles: [String] = [],
+        removedIds: [String] = []
+    ) {
         self.passkeys = passkeys
         self.userHandle = userHandle
         self.recoveryCodesLeft = recoveryCodesLeft

@@ -23,7 +23,7 @@ struct DatabaseDestination: ImportDestination, Service {
         existing.retired = try retired("user", among: candidates.map(\.record.account.id.retiredHash))
         existing.retiredPasskeys = try retired(
             "credential", among: candidates.flatMap(\.record.passkeyHashesIfIDIsRandom))
-        if policy.isStaff {
+        if try work.naming.reservesNames() {
             let hashes = candidates.compactMap { $0.record.account.username.map(ReservedName.hash) }
             let query: SQL = "SELECT name_hash, owner_hash FROM reservedname WHERE name_hash IN"
             let reserved = try database.rows(query, among: hashes) {

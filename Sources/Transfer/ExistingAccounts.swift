@@ -30,7 +30,7 @@ struct ExistingAccounts {
         if let name = candidate.record.account.username, let owner = reservedNames[ReservedName.hash(of: name)],
             owner != id.retiredHash
         {
-            return .refused("The username \"\(name)\" was another staff account's, and is never given out again.")
+            return .refused("The username \"\(name)\" was another account's. To free it, run users release-name.")
         }
         if let clash = candidate.clash(with: owners) { return .refused(clash) }
         for uniqueKey in candidate.uniqueKeys { owners[uniqueKey] = id }

@@ -15,6 +15,8 @@ package struct Importer {
     package struct Options: Sendable {
         package var isDryRun: Bool = false
         package var correctsHandles: Bool = false
+        /// Whether an address counts as verified where its line does not say.
+        package var trustsEmails: Bool = false
         package var credentialIDs: IDSpelling?
 
         package init() {}
@@ -70,7 +72,7 @@ package struct Importer {
     mutating func add(at place: String, _ json: () throws(InvalidValue) -> JSON) throws {
         tally.entries += 1
         do {
-            var line = try TransferLine(try json(), ids: options.credentialIDs)
+            var line = try TransferLine(try json(), ids: options.credentialIDs, trustingEmails: options.trustsEmails)
             if let count = line.exportedLines { tally.exportedLines = (tally.exportedLines ?? 0) + count }
             if let retired = line.retired { try retire(retired, at: place) }
             if let record = try line.readAccount() {

@@ -41,6 +41,20 @@ struct ExpiryTests {
         #expect(server.call("createLink", token: token).status == 200)
     }
 
+    @Test func aCheckThatIsDatedInTheFutureIsNotFreshAndMeetsNoMaximumAge() throws {
+        let server = try InProcessServer()
+        server.advance(by: 3600)
+        let (passkey, token) = try server.signUp()
+        server.advance(by: -3600)
+        #expect(server.call("readUser", token: token).status == 200)
+        #expect(server.call("createLink", token: token).verdict == "403 fresh_check_required")
+        #expect(server.call("verify", ["maxAge": "86400"], token: token).verdict == "401 fresh_check_required")
+        let assertion = passkey.assertion(challenge: try server.challenge(for: "confirm", token: token))
+        #expect(server.call("confirm", assertion.signed().json, token: token).status == 200)
+        server.advance(by: -5)
+        #expect(server.call("createLink", token: token).status == 200)
+    }
+
     @Test func aChallengeEndsAtItsExpiry() throws {
         let server = try InProcessServer([.challengeSeconds: "60"])
         let passkey = try server.signUp().passkey

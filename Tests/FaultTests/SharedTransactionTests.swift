@@ -38,7 +38,8 @@ struct SharedTransactionTests {
 
             #expect(answers.dropFirst(4).map(\.status).sorted() == statuses)
             for (index, passkey) in passkeys.prefix(4).enumerated() {
-                #expect(try apps[index].userID().map { Array($0.utf8) } == passkey.userHandle, "\(answers[index])")
+                let handle = try apps[index].succeed("listPasskeys")["userHandle"]?.string
+                #expect(handle == passkey.userHandle.map(Base64.url), "\(answers[index])")
             }
             #expect(try stack.count("usersession") == sessions + answers.count { $0.status == 200 })
             if try !stack.sql("SELECT 1 FROM spending GROUP BY connection, at HAVING COUNT(*) > 1").isEmpty { return }

@@ -30,21 +30,6 @@ struct SweepFaultTests {
         #expect(try tables.map(stack.count) == before)
     }
 
-    @Test func aJumpOfBothClocksIsBelievedOnlyAfterAnHour() {
-        var clock = SweepClock()
-        let (start, instant) = (Date(timeIntervalSince1970: 1_800_000_000), ContinuousClock.now)
-        func read(after seconds: Double, host: Double, database: Double) -> (ahead: TimeInterval, warns: Bool) {
-            let now = start + seconds
-            let reading = clock.read(host: now + host, database: now + database, at: instant + .seconds(seconds))
-            return (reading.time.timeIntervalSince(now), reading.warning != nil)
-        }
-        #expect(read(after: 0, host: 0, database: 0) == (0, false))
-        #expect(read(after: 30, host: 0, database: 1e6) == (0, true))
-        #expect(read(after: 60, host: 1e6, database: 1e6) == (0, true))
-        #expect(read(after: 3600, host: 1e6, database: 1e6) == (0, true))
-        #expect(read(after: 3660, host: 1e6, database: 1e6) == (1e6, false))
-    }
-
     @Test func aLockedRowASlowStatementOrAFailureStopsNothingElse() throws {
         let stack = try Stack()
         stack.stopPool()

@@ -22,6 +22,10 @@ enum AdminAccountOperations {
         let keepPasskeys: Bool?
     }
 
+    private struct ReleaseRequest: Decodable {
+        let username: String
+    }
+
     private struct LogoutRequest: Decodable {
         let revokeCodes: Bool?
     }
@@ -82,6 +86,11 @@ enum AdminAccountOperations {
     static func deletePasskey(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
         let id = try CredentialID(argument: try context.arguments.decode(DeletePasskeyRequest.self).id)
         _ = try administrator.accounts.removePasskey(id, of: try context.arguments.account())
+        return [:]
+    }
+
+    static func releaseUsername(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
+        try administrator.accounts.release(try Username(context.arguments.decode(ReleaseRequest.self).username))
         return [:]
     }
 

@@ -6,8 +6,11 @@ import LatchkeyWire
 
 /// The operations whose names begin with `admin`. docs/admin-api.md describes them.
 package enum AdminOperations {
+    /// Anyone who is signed in may ask this, so a refusal is only an answer, and leaves no event.
+    private static let roleQuestion: String = "adminReadRole"
+
     static let endpoints: [Endpoint] = [
-        operation("adminReadRole", needing: .read, AdminAccountOperations.readRole),
+        operation(roleQuestion, needing: .read, AdminAccountOperations.readRole),
         operation("adminListUsers", needing: .list, AdminAccountOperations.list),
         operation("adminReadUser", needing: .read, AdminAccountOperations.read),
         // Disabling is the least that an update can do. Each other member needs more.
@@ -15,6 +18,7 @@ package enum AdminOperations {
         operation("adminDeleteUser", needing: .delete, AdminAccountOperations.delete),
         operation("adminLogout", needing: .signOut, AdminAccountOperations.logout),
         operation("adminDeletePasskey", needing: .removePasskeys, AdminAccountOperations.deletePasskey),
+        operation("adminReleaseUsername", needing: .releaseNames, AdminAccountOperations.releaseUsername),
         operation("adminListGroups", needing: .list, AdminAccountOperations.listGroups),
 
         operation("adminCreateLink", needing: .grant, AdminGrantOperations.createLink),
@@ -31,29 +35,32 @@ package enum AdminOperations {
         _ handler: @escaping @Sendable (RequestContext, Administrator) throws -> JSON
     ) -> Endpoint {
         let writes = power != .read && power != .list
-        return .operation(name, access: .administrator, writes: writes) { context, administrator in
+        return .operation(name, access: .administrator, writes: writes) { context, actor in
+            let work = try context.work
             do {
+                let administrator = try Administrator(actor, doing: work)
                 try administrator.require(power)
                 return Reply(.json(try handler(context, administrator)))
             } catch let error as AdministrationError {
                 throw APIError(error.status, error.code, error.description)
-            } catch let refusal as Refusal where writes && refusal.isAboutPower {
-                try administrator.recordRefusal(refusal, of: name, about: try? context.arguments.accountIfAny())
+            } catch let refusal as Refusal where refusal.isAboutPower && name != roleQuestion {
+                let target = try? context.arguments.accountIfAny()
+                try actor.record(refusal, of: name, about: target, isChange: writes, in: work)
                 throw refusal
             }
         }
     }
 }
 
-extension Access<Administrator> {
-    /// A key, or a session that began at the first origin. Its cookie is enough on a request from there.
+extension Access<AdministrativeActor> {
+    /// A key or a session. No handler sees it until `Administrator` has found it a role.
     fileprivate static var administrator: Self {
         Access(.administrator) { context in
             let key = try context.key().map(AdministrativeActor.key)
             guard let actor = try key ?? context.operationSession().map(AdministrativeActor.person) else {
                 throw Refusal.notSignedIn
             }
-            return try Administrator(actor, doing: try context.work)
+            return actor
         }
     }
 }
@@ -61,7 +68,7 @@ extension Access<Administrator> {
 extension AdministrationError {
     fileprivate var status: Int {
         switch self {
-        case .notFound, .unknownInvitation, .unknownKey: 404
+        case .notFound, .unknownInvitation, .unknownKey, .nameNotReserved: 404
         case .ambiguous, .usernameTaken, .accountDisabled, .notInGroup, .tooManyGroups, .keyNameTaken: 409
         case .cleanStartRequired: 409
         }
@@ -71,7 +78,7 @@ extension AdministrationError {
 extension Refusal {
     fileprivate var isAboutPower: Bool {
         switch self {
-        case .forbidden, .lastAdministrator: true
+        case .forbidden, .adminOriginRequired, .lastAdministrator: true
         default: false
         }
     }

@@ -26,7 +26,7 @@ enum GateOperations {
         }
         var reply =
             context.request.isGateCheck
-            ? Reply(Response(status: 204)) : try Reply(answer: ProfileAnswer(session.account))
+            ? Reply(Response(status: 204)) : try Reply(answer: ProfileAnswer(forApp: session.account))
         reply.response.headers += identityHeaders(of: session)
         return reply
     }

@@ -26,4 +26,10 @@ extension ProfileAnswer {
             userId: account.id.description, username: account.username ?? "", displayName: account.displayName,
             credo: account.credo, email: account.email ?? "", externalId: account.externalID?.text)
     }
+
+    /// The answer cannot say that an address is unverified, and an app would trust it, so such an address is left out.
+    init(forApp account: Account) {
+        self.init(account)
+        if !account.isEmailVerified { email = "" }
+    }
 }

@@ -15,7 +15,10 @@ package struct BegunRegistration {
     package let account: Account
     package let publicKey: PasskeyCreationOptions
 
-    init(_ ceremony: Ceremony, for account: Account, handle: UserHandle, excluding excluded: [CredentialDescriptor], policy: Policy) {
+    init(
+        _ ceremony: Ceremony, for account: Account, handle: UserHandle, excluding excluded: [CredentialDescriptor],
+        policy: Policy
+    ) {
         self.account = account
         publicKey = PasskeyCreationOptions(
             challenge: ceremony.challenge, rp: .init(id: policy.relyingParty.id, name: policy.name),

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import MariaDB
 import PasskeyVerifier
 
@@ -32,6 +33,29 @@ package struct AuditService: Service {
             if !refusal.isMalformed { try recordRefusal(event) }
             throw refusal
         }
+    }
+
+    /// Records that someone tried to administer and may not, since that may be the first sign of a stolen key or session.
+    /// An actor who does nothing else adds only so many an hour, and the first are the ones that stay.
+    package func recordRefusal(
+        _ refusal: Refusal, of operation: String, by actor: EventActor, about id: UserID?, isChange: Bool
+    ) throws {
+        var event = event(.administer, about: id, detail: "\(operation): \(refusal)")
+        event.actor = actor
+        event.refusal = refusal
+        event.isProven = true
+        let write: Bookkeeper.Note = { [event] database in
+            let limit = Limits.refusedAdminCallsPerHour
+            guard try !database.events.areAllRefusals(latest: limit, by: actor, after: event.at - 3600) else { return }
+            do {
+                try database.events.insert([event])
+            } catch let error as DatabaseError where error.kind == .missingParent {
+                // The account was deleted meanwhile.
+            }
+        }
+        // Reading never depends on writing.
+        guard isChange else { return work.site.bookkeeper.note(about: "refusal of \(actor.label)", by: work, write) }
+        try write(database)
     }
 
     /// Anyone can cause an anonymous refusal, so only the newest are kept. They are counted for each account apart, so

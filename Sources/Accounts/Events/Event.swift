@@ -44,6 +44,7 @@ package struct Event: Sendable {
         case rotateSigningKey = "rotate_signing_key"
         case inviteAccount = "invite_account"
         case renameAccount = "rename_account"
+        case releaseUsername = "release_username"
         case changeEmail = "change_email"
         case cleanStart = "clean_start"
         case revokeInvitation = "revoke_invitation"

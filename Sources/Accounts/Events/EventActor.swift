@@ -10,7 +10,7 @@ package struct EventActor: Sendable, Equatable {
     package static let unnamedPerson: EventActor = EventActor(kind: .person, id: nil, name: nil)
 
     package let kind: Kind
-    /// The account's or the key's id. Nil for the command line, and for a person whose account has been erased.
+    /// The account's or the key's id. Nil for the command line, and for a person who is not to be named.
     package let id: String?
     package let name: String?
 

@@ -1,7 +1,7 @@
 import MariaDB
 
 /// Removes an account. Its events stay. Those of a personal account keep nothing that tells whose they were, and those
-/// of a staff account keep everything.
+/// of a staff account keep everything. What it did as an administrator keeps its name either way.
 package struct ErasureService: Service {
     /// A longer history would keep the request waiting, so it is left to the sweeper.
     private static let longestHistoryErasedAtOnce: Int = 6000
@@ -30,7 +30,6 @@ package struct ErasureService: Service {
         // An app that follows the events with a key needs the ids, to erase its own data.
         deletion.former = try kept ?? (database.keys.anyExists() ? FormerAccount(idsOf: account) : nil)
         try database.events.insert([deletion])
-        if kept == nil { try database.events.forgetActor(id) }
     }
 
     /// Erases the long history of an account that is already deleted, in batches that each commit.

@@ -38,15 +38,17 @@ package struct NamingService: Service {
         guard try !isReserved(username, against: id) else { throw Refusal.usernameTaken }
     }
 
-    /// Keeps a staff account's name from going to anyone else, who would inherit its data in apps that go by name.
+    /// Keeps an account's name from going to anyone else, who would inherit its data in apps that go by name.
     func reserveName(of account: Account) throws {
-        guard policy.isStaff, let username = account.username else { return }
-        try database.reservedNames.add([ReservedName(username, for: account.id)])
+        guard let username = account.username, try reservesNames() else { return }
+        try database.reservedNames.replace(ReservedName(username, for: account.id))
     }
 
+    package func reservesNames() throws -> Bool { try database.reservedNames.areInForce(isStaff: policy.isStaff) }
+
     private func isReserved(_ username: String, against id: UserID?) throws -> Bool {
-        guard policy.isStaff, let owner = try database.reservedNames.ownerHash(of: username) else { return false }
-        return owner != id?.retiredHash
+        guard let owner = try database.reservedNames.ownerHash(of: username) else { return false }
+        return try owner != id?.retiredHash && reservesNames()
     }
 
     private func record(_ action: Event.Action, of account: Account, from old: String?, to new: String?) throws {

@@ -25,7 +25,6 @@ package struct SignUpService: Service {
             let invitation = try secret.map { try work.grants.find($0, ofKinds: [.invitation]) }
             guard invitation != nil || !policy.requiresInvitation else { throw Refusal.signUpClosed }
             let name = invitation?.invitee.username ?? username?.text
-            if let name { try work.naming.requireUnreserved(name, for: id) }
             if let email = invitation?.invitee.email, try database.users.id(withEmail: email) != nil {
                 throw Refusal.emailTaken
             }
@@ -34,8 +33,9 @@ package struct SignUpService: Service {
             let wanted = Account(id: id, username: name, displayName: shownName)
             let ceremony = work.ceremonies.begin(.signUp, options)
             let registration = Registration(account: wanted, handle: handle, grantID: invitation?.id)
-            try work.commit(BegunSignUp(registration: registration, ceremony: ceremony))
-            return BegunRegistration(ceremony, for: wanted, handle: handle ?? UserHandle(id), excluding: [], policy: policy)
+            try work.commit(BegunSignUp(registration: registration, ceremony: ceremony, isStaff: policy.isStaff))
+            return BegunRegistration(
+                ceremony, for: wanted, handle: handle ?? UserHandle(id), excluding: [], policy: policy)
         }
     }
 
@@ -56,7 +56,7 @@ package struct SignUpService: Service {
             var registration = try work.ceremonies.registration(for: ceremony)
             try expected.check(against: registration.account)
             try Self.complete(&registration.account, username: username, displayName: displayName)
-            if !sharesTransaction(registration) || response.attestationObject.count > Self.largestPlainAttestation {
+            if registration.grantID != nil || response.attestationObject.count > Self.largestPlainAttestation {
                 try work.requireAlone()
             }
             let verified = try work.ceremonies.verify(response, answering: challenge, in: ceremony)
@@ -65,26 +65,23 @@ package struct SignUpService: Service {
         }
     }
 
-    /// An invitation and a reserved name need checks of their own, inside the transaction.
-    private func sharesTransaction(_ registration: Registration) -> Bool {
-        registration.grantID == nil && !policy.isStaff
-    }
-
     private func create(_ registration: Registration, with verified: VerifiedRegistration, in ceremony: Ceremony)
         throws -> SignedIn
     {
         let account = registration.account
         let signUp = CheckedSignUp(
-            ceremony: ceremony, handle: registration.handle, passkey: work.passkeys.new(verified, named: nil, for: account.id),
+            ceremony: ceremony, isStaff: policy.isStaff, handle: registration.handle,
+            passkey: work.passkeys.new(verified, named: nil, for: account.id),
             session: NewSession(after: verified, of: 0, for: account, mode: ceremony.options.mode, in: work),
             event: work.audit.event(.signUp, about: account.id, detail: registration.grantID.map { _ in "invited" }))
-        if sharesTransaction(registration) {
+        if registration.grantID == nil, signUp.session.replacedCookie == nil {
             try work.commit(signUp)
             return signUp.session.signedIn
         }
+        try work.requireAlone()
         try database.transaction {
+            try work.sessions.endSession(replacedBy: signUp.session)
             try CheckedSignUp.commit([signUp], to: database)
-            if let username = account.username { try work.naming.requireUnreserved(username, for: account.id) }
             guard let invitation = try registration.grantID.map(work.grants.spend) else { return }
             try work.firstOrigin.require(signingOf: verified, toUse: invitation)
             try apply(invitation, to: account)

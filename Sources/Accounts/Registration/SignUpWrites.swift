@@ -4,14 +4,16 @@ import MariaDB
 struct BegunSignUp: SharedWrite {
     let registration: Registration
     let ceremony: Ceremony
+    let isStaff: Bool
 
     /// Whoever finishes first gets an id or a name, so these checks only spare a person a passkey that could not be used.
     static func commit(_ signUps: [BegunSignUp], to database: Database) throws {
         let accounts = signUps.map { $0.registration.account }
         guard try !database.users.isTaken(anyOf: accounts.map { $0.id }) else { throw Refusal.userIDTaken }
-        guard try !database.users.isTaken(anyOfNames: accounts.compactMap { $0.username }) else {
-            throw Refusal.usernameTaken
-        }
+        let names = accounts.compactMap { $0.username }
+        guard try !database.users.isTaken(anyOfNames: names),
+            try !database.reservedNames.holds(anyOf: names, isStaff: signUps.contains { $0.isStaff })
+        else { throw Refusal.usernameTaken }
         try database.registrations.insert(signUps.map { ($0.registration, $0.ceremony) })
     }
 }
@@ -19,6 +21,7 @@ struct BegunSignUp: SharedWrite {
 /// A verified first passkey, with the account, session and event that it earns.
 struct CheckedSignUp: SharedWrite {
     let ceremony: Ceremony
+    let isStaff: Bool
     let handle: UserHandle?
     let passkey: NewPasskey
     var session: NewSession
@@ -37,6 +40,11 @@ struct CheckedSignUp: SharedWrite {
             try database.transaction(startingWith: newAccounts) {
                 // After the insert, which waits for any deletion of the same id, and so sees that id retired.
                 guard try !database.users.isSpokenFor(anyOf: ids) else { throw Refusal.userIDTaken }
+                // Likewise, the insert waits for a rename or deletion that is giving the name up.
+                let names = accounts.compactMap { $0.account.username }
+                guard try !database.reservedNames.holds(anyOf: names, isStaff: signUps.contains { $0.isStaff }) else {
+                    throw Refusal.usernameTaken
+                }
                 var stored = signUps
                 for (index, id) in try database.passkeys.insert(signUps.map { $0.passkey }, at: now).enumerated() {
                     stored[index].session.passkeyID = id

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
 
@@ -77,7 +78,9 @@ struct AssertionCheck: Service {
         let owner = passkey.owner.id
         guard let given, given != owner.handle else { return [owner.handle] }
         guard !passkey.storedHandles.contains(given) else { return [given] }
-        let known = ceremony.options.dialect.forms(of: owner.handles + passkey.storedHandles)
+        // Some apps register the text of the handle as base64url.
+        let encoded = passkey.storedHandles.map { Array(Base64.url($0).utf8) }
+        let known = ceremony.options.dialect.forms(of: owner.handles + passkey.storedHandles + encoded)
         guard !passkey.isHandleKnown, !known.contains(given) else { return known }
         return try database.users.isAnotherAccounts(handle: given, than: owner) ? [] : [given]
     }

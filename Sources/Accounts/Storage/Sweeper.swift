@@ -1,7 +1,7 @@
 import FoundationEssentials
 import MariaDB
 
-/// Deletes what has expired, trims sessions to their limit, finishes erasures and fills in copied columns. Nothing relies
+/// Deletes what has expired, trims sessions and events to their limits, finishes erasures and fills in copied columns. Nothing relies
 /// on it for refusing: every check looks at the time itself. Several servers may sweep one database at once.
 package struct Sweeper {
     /// Something for the log.
@@ -12,7 +12,10 @@ package struct Sweeper {
 
     private static let pageSize: Int = 500
 
-    private var clock: SweepClock = SweepClock()
+    /// Nil until the first sweep has read where the last pool left off.
+    private var clock: SweepClock?
+    private var savedTime: Date?
+    private var thinning: EventThinning = EventThinning()
     /// Sessions started before this have been counted against their account's limit.
     private var countedUntil: Date?
     private var nextComparisonOfCopies: ContinuousClock.Instant = .now
@@ -22,8 +25,7 @@ package struct Sweeper {
     /// A step that fails is reported, and the others still run. Stops between batches when `shouldStop` says so.
     package mutating func sweep(_ work: Work, shouldStop: () -> Bool) throws -> [Problem] {
         let database = work.database
-        let databaseTime: Date = try database.value("SELECT UTC_TIMESTAMP(3)") ?? .distantPast
-        let (now, warning) = clock.read(host: work.now, database: databaseTime)
+        let (now, warning) = try readClock(for: work)
         var problems = warning.map { [Problem(message: $0)] } ?? []
         func step(_ name: String, _ body: () throws -> Void) {
             do {
@@ -33,14 +35,17 @@ package struct Sweeper {
             }
         }
 
+        step("Noting the time") { try saveClock(to: database) }
         for rows in ExpiredRows.all(at: now, lifetimes: work.site.policy.lifetimes) {
             step("Sweeping \(rows.table)") { try rows.delete(from: database, until: shouldStop) }
         }
         step("Trimming sessions") {
-            try Self.trimSessions(since: countedUntil ?? now - 3600, in: database, until: shouldStop)
+            try Self.trimSessions(
+                since: min(countedUntil ?? work.now - 3600, work.now), in: database, until: shouldStop)
             // The overlap covers sign-ins that had taken their id but not yet committed.
-            countedUntil = now - 5
+            countedUntil = work.now - 5
         }
+        step("Thinning events") { try thinning.run(on: database, at: work.now, until: shouldStop) }
         step("Finding unfinished erasures") {
             for id in try database.erasures.all() {
                 step("Erasing a deleted account's events") { try work.erasure.finish(id, until: shouldStop) }
@@ -55,6 +60,22 @@ package struct Sweeper {
         }
         step("Filling in copied columns") { try copies.fill(until: shouldStop) }
         return problems
+    }
+
+    private mutating func readClock(for work: Work) throws -> (time: Date, warning: String?) {
+        var clock = try clock ?? SweepClock(from: work.database.sweepClock.memory())
+        defer { self.clock = clock }
+        let databaseTime: Date = try work.database.value("SELECT UTC_TIMESTAMP(3)") ?? work.now
+        return clock.read(host: work.now, database: databaseTime)
+    }
+
+    /// Every two minutes, so that an idle pool seldom writes.
+    private mutating func saveClock(to database: Database) throws {
+        guard let memory = clock?.memory, abs(memory.time.timeIntervalSince(savedTime ?? .distantPast)) >= 120 else {
+            return
+        }
+        try database.sweepClock.save(memory)
+        savedTime = memory.time
     }
 
     /// Only an account that has just signed in can have gone over the limit, so only new sessions are looked at.

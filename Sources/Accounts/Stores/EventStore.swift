@@ -109,12 +109,12 @@ package struct EventStore {
         try database.execute("UPDATE event SET \(Self.detachment(former)) WHERE user_id = \(id)")
     }
 
-    /// Takes a person out of the events that they caused as an administrator.
-    func forgetActor(_ id: UserID) throws {
-        try database.execute(
+    /// Whether the actor's newest `count` events are all refused administrative calls that came after `time`.
+    func areAllRefusals(latest count: Int, by actor: EventActor, after time: Date) throws -> Bool {
+        try database.exists(
             """
-            UPDATE event SET actor_id = NULL, actor_name = NULL, address = NULL, user_agent = NULL, request_id = NULL
-            WHERE actor_id = \(id) AND actor_kind = 'person'
+            SELECT 1 FROM (SELECT action, at FROM event WHERE actor_id = \(actor.id) ORDER BY id DESC LIMIT \(count)) latest
+            WHERE action = \(Event.Action.administer) AND at > \(time) HAVING COUNT(*) = \(count)
             """)
     }
 

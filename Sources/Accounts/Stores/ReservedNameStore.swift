@@ -1,7 +1,7 @@
 import LatchkeyCrypto
 import MariaDB
 
-/// A username that a staff account once had. Both are hashes, so the row names nobody after the events have expired.
+/// A username that an account once had. Both are hashes, so the row names nobody after the events have expired.
 package struct ReservedName: Sendable {
     package let nameHash: [UInt8]
     package let ownerHash: [UInt8]
@@ -20,12 +20,39 @@ package struct ReservedName: Sendable {
 
 /// The `reservedname` table.
 package struct ReservedNameStore {
+    private static let anyApp: SQL = "SELECT 1 FROM app LIMIT 1"
+
     let database: Database
 
     /// A name that is already reserved keeps its owner.
     package func add(_ names: [ReservedName]) throws {
         let rows: [SQL] = names.map { "(\($0.nameHash), \($0.ownerHash))" }
         try database.execute("INSERT IGNORE INTO reservedname (name_hash, owner_hash) VALUES \(list: rows)")
+    }
+
+    /// For the account that has just given the name up, whoever had it before.
+    func replace(_ name: ReservedName) throws {
+        try database.execute(
+            "REPLACE INTO reservedname (name_hash, owner_hash) VALUES (\(name.nameHash), \(name.ownerHash))")
+    }
+
+    /// False if it was not reserved.
+    package func delete(_ username: String) throws -> Bool {
+        try database.execute("DELETE FROM reservedname WHERE name_hash = \(ReservedName.hash(of: username))")
+            .matchedRows == 1
+    }
+
+    /// Reservations count for staff accounts, and while an app is registered.
+    package func areInForce(isStaff: Bool) throws -> Bool { try isStaff || database.exists(Self.anyApp) }
+
+    /// Whether a reservation that is in force keeps any of the names from a new account.
+    func holds(anyOf names: [String], isStaff: Bool) throws -> Bool {
+        try !names.isEmpty
+            && database.exists(
+                """
+                SELECT 1 FROM reservedname
+                WHERE name_hash IN (\(list: names.map(ReservedName.hash))) AND (\(isStaff) OR EXISTS (\(Self.anyApp)))
+                """)
     }
 
     func ownerHash(of username: String) throws -> [UInt8]? {

@@ -14,6 +14,7 @@ extension Database {
     package var serverKeys: ServerKeyStore { ServerKeyStore(database: self) }
     var erasures: ErasureStore { ErasureStore(database: self) }
     var removedPasskeys: RemovedPasskeyStore { RemovedPasskeyStore(database: self) }
+    var sweepClock: SweepClockStore { SweepClockStore(database: self) }
     var tickets: TicketStore { TicketStore(database: self) }
     var registrations: RegistrationStore { RegistrationStore(database: self) }
     var signInChallenges: SignInChallengeStore { SignInChallengeStore(database: self) }

@@ -84,6 +84,10 @@ package struct EventDirectory: AdministrativeService {
 
     private func searching<Result>(_ filter: EventFilter, _ body: (EventSearch) throws -> Result) throws -> Result {
         try administrator.require(.read)
+        // The answer hides which administrator acted, and a filter would give that away.
+        guard administrator.role != .backend || [nil, administrator.identity.id].contains(filter.actorID) else {
+            throw Refusal.forbidden("A backend key may give only its own id as actorId.")
+        }
         let (id, onlyManaged) = (try filter.account.map(subject), administrator.role == .backend)
         return try database.consistently {
             try body(try EventSearch(filter, about: id, onlyManaged: onlyManaged, in: database))

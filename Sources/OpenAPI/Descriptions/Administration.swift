@@ -29,6 +29,8 @@ extension OperationDescription {
                 "warnings": .list(of: .text("After a promotion, `opened_by_helpdesk`.")),
                 "link": .link.orNull,
             ])),
+        "adminReleaseUsername": .init(
+            "Lets another account take a username that one has had.", takes: .object(["username": .username])),
         "adminDeleteUser": .init("Deletes an account.", takes: .account),
         "adminLogout": .init(
             "Ends an account's sessions, links, enrollments and tickets.",

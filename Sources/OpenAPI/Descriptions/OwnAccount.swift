@@ -13,7 +13,8 @@ extension OperationDescription {
         "deleteUser": .init("Deletes the account. The session must be fresh, unless an app started it with cookies."),
         "listPasskeys": .init(
             "Lists the account's passkeys, oldest first.",
-            answers: .object(["passkeys": .list(of: .passkey), "userHandle": .text(), "recoveryCodesLeft": .integer(),
+            answers: .object([
+                "passkeys": .list(of: .passkey), "userHandle": .text(), "recoveryCodesLeft": .integer(),
                 "otherUserHandles": .list(of: .text("Of an imported passkey that does not have the account's.")),
                 "removedIds": .list(of: .text("A passkey that a device may be told to drop.")),
             ])),

@@ -17,6 +17,7 @@ struct TransferLine {
     /// Whether `latchkey export` wrote the line, so that nothing in it is a guess.
     private let isExported: Bool
     private let ids: IDSpelling?
+    private let trustsEmails: Bool
     let retired: RetiredIDs?
     /// On the first line of an export: how many lines it has.
     let exportedLines: Int?
@@ -26,7 +27,8 @@ struct TransferLine {
     /// The id that the line gave, if the account had to be given another.
     private(set) var replacedID: String?
 
-    init(_ json: JSON, ids: IDSpelling?) throws(InvalidValue) {
+    init(_ json: JSON, ids: IDSpelling?, trustingEmails: Bool) throws(InvalidValue) {
+        trustsEmails = trustingEmails
         isExported = ["credo", "userHandle", "recoveryCodeHashes"].allSatisfy { name in
             json.members?.contains { $0.name == name } == true
         }
@@ -57,7 +59,7 @@ struct TransferLine {
             credo: try fields.text("credo", limit: Limits.profileTextLength) ?? "")
         account.externalID = externalID
         account.email = try email()
-        account.isEmailVerified = try fields.flag("emailVerified") != false && account.email != nil
+        account.isEmailVerified = try (fields.flag("emailVerified") ?? trustsEmails) && account.email != nil
         let groups = try fields.list("groups", of: "strings", limit: Limits.groupsPerAccount, \.string) ?? []
         return AccountRecord(
             account: account, createdAt: try fields.time("createdAt"), isDisabled: try fields.flag("disabled") ?? false,

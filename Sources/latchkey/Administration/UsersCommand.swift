@@ -21,6 +21,7 @@ enum UsersCommand: Command {
           logout USER                End its sessions and links
           remove-passkey USER ID     Remove one passkey, and end the sessions that it started
           clean-start USER           Remove every passkey, session, code and link, and print a new link
+          release-name NAME          Let another account take a username that one has had
           group USER                 List its groups
           group USER add NAME...     Put it in groups
           group USER remove NAME...  Take it out of groups
@@ -44,6 +45,7 @@ enum UsersCommand: Command {
         case list, show, update, disable, enable, delete, logout, group
         case removePasskey = "remove-passkey"
         case cleanStart = "clean-start"
+        case releaseName = "release-name"
     }
 
     static func run(_ arguments: Arguments) throws {
@@ -90,6 +92,12 @@ enum UsersCommand: Command {
             let user = try user()
             let deleted = try arguments.settings().administrator().accounts.delete(user)
             try Console.print(arguments.has(.json) ? deleted.json.text : "\(deleted.account.label) is deleted.")
+        case .releaseName:
+            guard words.count == 1 else { throw UsageError("Give one NAME: latchkey users release-name NAME") }
+            let name = try Username(words[0])
+            try arguments.settings().administrator().accounts.release(name)
+            let json: JSON = ["username": name.text]
+            try Console.print(arguments.has(.json) ? json.text : "The username \(name.text.printable) is free.")
         case .group: try GroupRequest(words).run(arguments)
         }
     }

@@ -17,11 +17,13 @@ enum ImportCommand: Command {
         "credential-ids", value: "SPELLING", help: "How FILE spells credential ids: base64, or hex (UUIDs too)")
     private static let update: Option = Option(
         "update", help: "Correct the user handles of passkeys that are already here")
+    private static let emailsVerified: Option = Option(
+        "emails-verified", help: "Count an email as verified where FILE does not say")
 
     static let name: String = "import"
     static let summary: String = "Add accounts from an export, or from another passkey server"
     static let operands: String = "FILE"
-    static let options: [Option] = [.dryRun, whole, from, credentialIDs, update, phpDemo]
+    static let options: [Option] = [.dryRun, whole, from, credentialIDs, update, emailsVerified, phpDemo]
     static let details: String = """
         FILE holds JSON Lines as export writes them, or a JSON array; - is standard input. An account that is already
         there is skipped, and none is ever overwritten. Each bad entry is named and the others are imported; the exit
@@ -33,6 +35,7 @@ enum ImportCommand: Command {
         var options = Importer.Options()
         options.isDryRun = arguments.has(.dryRun)
         options.correctsHandles = arguments.has(update)
+        options.trustsEmails = arguments.has(emailsVerified)
         options.credentialIDs = try arguments.choice(credentialIDs)
         let (settings, progress) = (try arguments.settings(), Progress())
         defer { progress.clear() }

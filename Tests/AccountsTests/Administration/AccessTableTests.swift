@@ -66,6 +66,7 @@ import Testing
         "adminReadRole": .only(listers + [.backendKey]), "adminListUsers": .only(listers),
         "adminListGroups": .only(listers), "adminListInvitations": .only(listers), "adminCountEvents": .only(listers),
         "adminListApps": .only(listers),
+        "adminReleaseUsername": .only([.administrator, .adminKey]),
         "adminInvite": .only([.administrator, .adminKey, .helpdesk]),
         "adminRevokeInvitation": .only([.administrator, .adminKey, .helpdesk]),
 
@@ -76,7 +77,8 @@ import Testing
             Call(["disabled": true], withBoth), Call(["disabled": false], withBackend),
             Call(["username": ""], withBackend),
             Call(["displayName": "New"], withBackend), Call(["email": ""], withBackend),
-            Call(["disabled": true, "groups": ["admin"], "keepPasskeys": true], administrators), Call(["cleanStart": true], administrators),
+            Call(["disabled": true, "groups": ["admin"], "keepPasskeys": true], administrators),
+            Call(["cleanStart": true], administrators),
         ]),
     ]
 

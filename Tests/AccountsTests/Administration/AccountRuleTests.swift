@@ -117,7 +117,7 @@ import Testing
         _ = try office.managed("c-1")
     }
 
-    @Test func aPersonalAccountIsErasedAsActorToo() throws {
+    @Test func aPersonalAccountIsErasedExceptAsTheActorOfWhatItDidToOthers() throws {
         let office = try Office()
         let (boss, ada) = (try office.person("boss", in: ["admin"]), try office.person("ada"))
         _ = try office.signInFromPage(ada)
@@ -130,10 +130,10 @@ import Testing
         // With no key left, not even the deletion's own event keeps the id.
         _ = try office.commandLine.keys.remove(named: "root")
         _ = try office.commandLine.accounts.delete(AccountReference(boss.id, as: .id))
-        let texts = try office.database.rows("SELECT * FROM event").flatMap(\.values).compactMap {
-            String(sqlValue: $0)
+        let naming = try office.database.rows("SELECT action, actor_name, event.* FROM event").filter { row in
+            row.values.compactMap { String(sqlValue: $0) }.contains { $0.contains("boss") || $0 == boss.id }
         }
-        #expect(texts.contains(ada.id) && !texts.contains { $0.contains("boss") || $0 == boss.id })
+        #expect(naming.map { $0.values.prefix(2).map { String(sqlValue: $0) } } == [["delete_passkey", "boss"]])
     }
 }
 

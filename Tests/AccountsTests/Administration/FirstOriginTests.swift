@@ -146,7 +146,9 @@ import Testing
 
     @Test func anAppleAppThatSignsTheFirstOriginDoesNotAdminister() throws {
         let office = try Office([.appleApps: "ABCDE12345.com.example.app"])
-        let (page, grant) = (Credentials(isFromPage: true), try office.succeed("adminInvite", ["groups": ["admin"]]).grant)
+        let (page, grant) = (
+            Credentials(isFromPage: true), try office.succeed("adminInvite", ["groups": ["admin"]]).grant
+        )
         #expect(try office.register("createUser", ["grant": grant]).answer.verdict == Self.refused)
         let (joined, passkey) = try office.register("createUser", ["grant": grant], as: page)
         let ada = Person(id: try #require(joined.json["userId"]?.string), passkey: passkey, session: joined.session)
@@ -165,7 +167,8 @@ import Testing
         let helpdesk = try office.person(in: ["helpdesk"])
         let (plain, opened) = (try office.person(), try office.person(invitedBy: helpdesk.session))
         let link = try office.succeed("createLink", as: plain.session)
-        #expect(try office.succeed("adminUpdateUser", ["userId": plain.id, "groups": ["admin"]]).items("warnings") == [])
+        #expect(
+            try office.succeed("adminUpdateUser", ["userId": plain.id, "groups": ["admin"]]).items("warnings") == [])
         #expect(office.call("readUser", as: plain.session).status == 401 && !office.works(link))
         try office.succeed("adminReadRole", as: office.signInFromPage(plain))
 

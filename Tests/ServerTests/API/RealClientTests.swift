@@ -68,7 +68,8 @@ import Testing
     @Test func tellsApartCredentialIDsThatDifferOnlyInCase() throws {
         for text in ["abcd", "ABCD"] {
             let passkey = try app.signUp(text == "abcd" ? "lower" : "upper") { $0.id = Base64.decode(text) ?? [] }
-            #expect(try app.signIn(with: passkey).json["userId"]?.string.map { Array($0.utf8) } == passkey.userHandle)
+            let id = try #require(try app.userID())
+            #expect(try app.signIn(with: passkey).json["userId"]?.string == id)
         }
     }
 

@@ -33,7 +33,9 @@ import Testing
         try stack.latchkey("users", "update", "ada", "--username", "lovelace", "--email", "ada@example.test").checked()
         #expect(try stack.latchkey("users", "list", "--query", "ada@", "--json").printedJSON().array?.count == 1)
         try stack.sql("UPDATE user SET helpdesk_opened_at = UTC_TIMESTAMP() WHERE username = 'lovelace'")
-        let promote = { (flag: String) in try stack.latchkey("users", "group", "lovelace", "add", "admin", "--json", flag) }
+        let promote = { (flag: String) in
+            try stack.latchkey("users", "group", "lovelace", "add", "admin", "--json", flag)
+        }
         #expect(try promote("--name").output.contains("clean_start_required"))
         let promoted = try promote("--keep-passkeys").printedJSON()
         try ada.signIn(with: passkey)
@@ -54,7 +56,8 @@ import Testing
         try stack.restartPool([.origins: "http://login.localhost:\(stack.port),\(stack.origin)"])
         #expect(try ada.call("adminReadRole").verdict == "403 admin_origin_required")
 
-        let embedded = try Stack([.origins: stack.origin, .adminGroup: "", .helpdeskGroup: ""], database: stack.database)
+        let embedded = try Stack(
+            [.origins: stack.origin, .adminGroup: "", .helpdeskGroup: ""], database: stack.database)
         let visitor = App(embedded, .token)
         try visitor.signIn(with: passkey)
         before.token = visitor.token

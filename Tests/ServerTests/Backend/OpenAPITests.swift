@@ -79,6 +79,8 @@ final class OpenAPITests {
         for admin in [administrator, try site.backend(named: "script", role: "admin")] {
             let invitation = try call(
                 admin, "adminInvite", ["username": "carol", "groups": ["staff"], "expiresIn": 60])
+            try site.sql("INSERT INTO reservedname VALUES (UNHEX(SHA2('gone', 256)), '')")
+            try call(admin, "adminReleaseUsername", ["username": "gone"])
             for name in ["adminReadRole", "adminCountEvents"] { try call(admin, name) }
             for name in [
                 "adminListUsers", "adminListInvitations", "adminListGroups", "adminListEvents", "adminListApps",

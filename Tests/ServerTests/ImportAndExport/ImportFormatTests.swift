@@ -69,11 +69,24 @@ struct ImportFormatTests {
         }
     }
 
+    @Test func anEmailIsVerifiedOnlyIfTheFileOrTheOperatorSaysSo() throws {
+        func line(_ id: String, _ flag: Bool?) -> String {
+            var account: JSON = ["id": id, "email": id + "@example.test"]
+            if let flag { account["emailVerified"] = flag.json }
+            return stack.newPasskey().importLine(account)
+        }
+        try stack.importLines([line("a", nil), line("b", true)]).checked()
+        let lines = [line("c", nil), line("d", false)].joined(separator: "\n")
+        try stack.latchkey("import", "--emails-verified", "-", input: lines).checked()
+        #expect(try stack.sql("SELECT id FROM user WHERE account_email_verified ORDER BY id") == [["b"], ["c"]])
+    }
+
     @Test func carriesEmailsExternalIDsAndReservedNames() throws {
         let (old, new) = (try Stack([.accounts: "staff"]), stack)
         let managed = old.newPasskey().importLine(["externalId": 42, "email": "B@example.test", "emailVerified": false])
         let person = old.newPasskey().importLine([
-            "id": "ada", "username": "ada", "email": "a@example.test", "openedByHelpdeskAt": "2025-01-01T00:00:00Z",
+            "id": "ada", "username": "ada", "email": "a@example.test", "emailVerified": true,
+            "openedByHelpdeskAt": "2025-01-01T00:00:00Z",
             "accessAddedAt": "2024-01-01T00:00:00Z",
         ])
         let leaver = old.newPasskey().importLine(["id": "gone", "username": "leaver"])
@@ -82,7 +95,7 @@ struct ImportFormatTests {
         #expect(try old.importLines([managed, person]).checked().contains("skipped 2 identical"))
         let rivals: [(JSON, String)] = [
             (["id": "x", "email": "b@EXAMPLE.test"], "email"), (["id": "x", "externalId": "42"], "external id"),
-            (["id": "x", "username": "Leaver"], "never given out again"),
+            (["id": "x", "username": "Leaver"], "release-name"),
             (["id": "x", "banned": true], "Write disabled"),
             (["id": "x", "email_verified": 0], "Write emailVerified"),
         ]
