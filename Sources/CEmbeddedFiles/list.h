@@ -338,14 +338,14 @@ END
 BEGIN("sql/014_list_keys.sql")
 #embed "../../sql/014_list_keys.sql" suffix(,)
 END
-BEGIN("sql/015_first_origin.sql")
-#embed "../../sql/015_first_origin.sql" suffix(,)
-END
 BEGIN("sql/015_gated_hosts.sql")
 #embed "../../sql/015_gated_hosts.sql" suffix(,)
 END
-BEGIN("sql/016_sweep_clock.sql")
-#embed "../../sql/016_sweep_clock.sql" suffix(,)
+BEGIN("sql/016_first_origin.sql")
+#embed "../../sql/016_first_origin.sql" suffix(,)
+END
+BEGIN("sql/017_sweep_clock.sql")
+#embed "../../sql/017_sweep_clock.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)
