@@ -152,6 +152,7 @@ extension InChromium {
             try join("bob", by: invitation)
             let ofBob = "WHERE user_id IN (SELECT id FROM user WHERE username = 'bob')"
             try administer(as: "ada")
+            try site.latchkey("test-session", "bob").checked()
             try browser.press("bob")
 
             try visitor.press("Make a link", toSee: "#grant=")

@@ -24,7 +24,9 @@ extension InChromium {
         }
 
         @Test func aScriptOnAnotherOriginGetsNoPowerFromAnAdministratorsPasskey() throws {
-            try browser.open(otherOrigin + "/auth/recover")
+            try site.folder.write("www/app.html", #"<link rel="icon" href="data:,"><h1>The app</h1>"#)
+            try browser.open(otherOrigin + "/app.html")
+            try browser.wait(for: "The app")
             let script = """
                 return import("/auth/latchkey/latchkey.js").then(async ({ Latchkey }) => {
                   const outcome = (client, operation) => client.call(operation).then(() => "done", ({ code }) => code);
