@@ -54,7 +54,7 @@ package struct AuditService: Service {
             }
         }
         // Reading never depends on writing.
-        guard isChange else { return work.site.bookkeeper.note(about: "refusal of \(actor.label)", by: work, write) }
+        guard isChange else { return work.site.bookkeeper.note(about: "refusal of \(actor.label)", write) }
         try write(database)
     }
 
