@@ -5,7 +5,7 @@ import LatchkeyWire
 import PasskeyVerifier
 
 /// An account as it travels between servers: all that decides its access, and no session.
-/// docs/export-format.md describes its JSON.
+/// docs/reference/export-format.md describes its JSON.
 struct AccountRecord {
     var account: Account
     var createdAt: Date?
