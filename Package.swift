@@ -15,6 +15,7 @@ let package = Package(
         .library(name: "LatchkeyProtocol", targets: ["LatchkeyProtocol"]),
     ],
     targets: [
+        .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
         .systemLibrary(name: "CFastCGI", providers: [.apt(["libfcgi-dev"])]),
         .systemLibrary(name: "CMariaDB", providers: [.apt(["libmariadb-dev"])]),
         .systemLibrary(
@@ -73,31 +74,37 @@ let package = Package(
             ]),
 
         .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "LatchkeyWire", "Settings"]),
-        .target(name: "Settings", dependencies: ["Addresses", "LatchkeyWire", "Posix"]),
+        .target(name: "Settings", dependencies: ["Addresses", "LatchkeyCrypto", "LatchkeyWire", "Posix"]),
         .target(
             name: "Apps",
             dependencies: [
                 "Accounts", "Administration", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth",
-                "PasskeyVerifier", "Settings",
+                "PasskeyVerifier", "Posix", "Settings",
+            ]),
+        .target(
+            name: "Deliveries",
+            dependencies: [
+                "Accounts", "Administration", "CCurl", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth",
+                "Observability", "Posix", "Settings",
             ]),
         .target(
             name: "OpenIDConnect",
             dependencies: [
-                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth", "Pages",
-                "Posix", "Settings",
+                "Accounts", "Apps", "Deliveries", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB",
+                "OAuth", "Pages", "Posix", "Settings",
             ]),
         .target(
             name: "LatchkeyServer",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Apps", "Dialects", "Endpoints", "FastCGI",
-                "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages", "PasskeyVerifier",
-                "Posix", "Schema", "Settings",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Deliveries", "Dialects", "Endpoints",
+                "FastCGI", "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages",
+                "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "Doctor",
             dependencies: [
-                "Accounts", "Addresses", "Apps", "LatchkeyServer", "LatchkeyWire", "MariaDB", "NginxSite",
-                "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
+                "Accounts", "Addresses", "Apps", "Deliveries", "LatchkeyServer", "LatchkeyWire", "MariaDB", "NginxSite",
+                "OAuth", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "NginxSite",
@@ -109,9 +116,9 @@ let package = Package(
         .executableTarget(
             name: "latchkey",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Apps", "Doctor", "EmbeddedFiles", "Endpoints",
-                "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB", "NginxSite", "OAuth",
-                "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Deliveries", "Doctor", "EmbeddedFiles",
+                "Endpoints", "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB", "NginxSite",
+                "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
             ]),
 
         .target(
@@ -187,8 +194,8 @@ let package = Package(
         .testTarget(
             name: "OpenIDTests",
             dependencies: [
-                "Accounts", "Harness", "LatchkeyCrypto", "LatchkeyWire", "OAuth", "OpenIDConnect", "Posix", "Settings",
-                "SoftwareAuthenticator",
+                "Accounts", "Apps", "Deliveries", "Harness", "LatchkeyCrypto", "LatchkeyServer", "LatchkeyWire",
+                "OAuth", "OpenIDConnect", "Posix", "Settings", "SoftwareAuthenticator",
             ]),
         .testTarget(name: "RealAppTests", dependencies: ["Browser", "Harness", "LatchkeyWire", "Posix", "Settings"]),
         .testTarget(name: "WireFormatsTests", dependencies: ["LatchkeyWire"]),

@@ -20,6 +20,10 @@ GRANT SELECT ON admin_keys TO latchkey_reader;
 GRANT SELECT ON admin_audit TO latchkey_reader;
 GRANT SELECT ON admin_apps TO latchkey_reader;
 GRANT SELECT ON admin_gates TO latchkey_reader;
+GRANT SELECT ON admin_openid_apps TO latchkey_reader;
+GRANT SELECT ON admin_app_sessions TO latchkey_reader;
+GRANT SELECT ON admin_webhooks TO latchkey_reader;
+GRANT SELECT ON admin_deliveries TO latchkey_reader;
 
 -- The views run with their reader's rights, so the role needs the columns behind them, and gets no others.
 GRANT SELECT (id, username, display_name, disabled, creation_date, pending_until, account_email,
@@ -33,10 +37,13 @@ GRANT SELECT (id, user_id, passkey_id, from_browser, created_at, checked_at, las
 GRANT SELECT (id, user_id, kind, invited_username, invited_display_name, invited_email, invited_groups, created_at,
     expires_at, maker_kind, maker_id, maker_name) ON usergrant TO latchkey_reader;
 GRANT SELECT (id, name, role, group_names, created_at, last_used_at) ON apikey TO latchkey_reader;
-GRANT SELECT (id, name, is_public, group_names, redirect_uris, logout_uris, url, created_at, gate_origin)
-    ON app TO latchkey_reader;
+GRANT SELECT (id, name, is_public, group_names, redirect_uris, logout_uris, url, created_at, gate_origin,
+    backchannel_logout_uri, claims) ON app TO latchkey_reader;
 GRANT SELECT (app_id, session_id, created_at) ON gatepass TO latchkey_reader;
 GRANT SELECT (app_id, session_id, code_expires_at) ON appauthorization TO latchkey_reader;
 GRANT SELECT ON removedpasskey TO latchkey_reader;
+GRANT SELECT (id, url, actions, created_at, dropped, dropped_at) ON webhook TO latchkey_reader;
+GRANT SELECT ON appsession TO latchkey_reader;
+GRANT SELECT ON delivery TO latchkey_reader;
 GRANT SELECT ON usergroup TO latchkey_reader;
 GRANT SELECT ON event TO latchkey_reader;

@@ -16,6 +16,11 @@ package enum Limits {
     package static let passkeysAfterRecovery: Int = passkeysPerAccount + recoveryCodes
     package static let removedPasskeysPerAccount: Int = 100
     package static let sessionsPerAccount: Int = 100
+    /// Pairs of a session and an app that it signed in to. A revocation writes each, so this bounds its time.
+    package static let appSessionsPerAccount: Int = 1000
+    /// At this many, an account that has filled its app sessions starts no more.
+    package static let waitingLogoutsPerAccount: Int = 2000
+    package static let appSessionMemory: TimeInterval = 366 * 24 * 60 * 60
     package static let groupsPerAccount: Int = 50
     package static let linksPerAccount: Int = 10
     package static let recoveryCodes: Int = 10

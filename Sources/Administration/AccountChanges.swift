@@ -141,6 +141,7 @@ package struct AccountChanges: AdministrativeService {
     }
 
     private func endSessions(of id: UserID, as action: Event.Action) throws -> Int {
+        if action != .enableAccount { try database.appSessions.tellApps(of: .all(of: id)) }
         let count = try work.sessions.endSessionsAndLinks(of: id)
         try work.audit.record(action, about: id, detail: "sessions ended: \(count)")
         return count

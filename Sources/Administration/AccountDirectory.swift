@@ -29,7 +29,7 @@ package struct AccountDirectory: AdministrativeService {
         let id = overview.account.id
         return AccountDetails(
             overview: overview, passkeys: try work.passkeys.all(of: id), sessions: try work.sessions.all(of: id),
-            recoveryCodesLeft: try work.grants.recoveryCodesLeft(of: id))
+            apps: try database.appSessions.uses(by: id), recoveryCodesLeft: try work.grants.recoveryCodesLeft(of: id))
     }
 
     /// By name.

@@ -39,6 +39,7 @@ package struct AccountDetails: Sendable {
     package let overview: AccountOverview
     package let passkeys: [Passkey]
     package let sessions: [SessionSummary]
+    package let apps: [AppUse]
     package let recoveryCodesLeft: Int
 }
 

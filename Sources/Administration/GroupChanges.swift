@@ -31,7 +31,8 @@ package struct GroupChanges: AdministrativeService {
     private func set(_ names: Set<String>, of target: AccountOverview) throws {
         let (id, added) = (target.account.id, names.subtracting(target.groups).sorted())
         guard added.isEmpty || names.count <= Limits.groupsPerAccount else { throw AdministrationError.tooManyGroups }
-        for name in target.groups where !names.contains(name) {
+        let removed = target.groups.filter { !names.contains($0) }
+        for name in removed {
             if name == policy.adminGroup?.text { try administrator.requireAnotherAdministrator(besides: target) }
             try database.groups.remove(id, from: name)
             try work.audit.record(.removeFromGroup, about: id, detail: name)
@@ -40,5 +41,6 @@ package struct GroupChanges: AdministrativeService {
             try database.groups.add(id, to: name)
             try work.audit.record(.addToGroup, about: id, detail: name)
         }
+        if !removed.isEmpty { try database.appSessions.tellApps(of: .outside(groups: removed, of: id)) }
     }
 }

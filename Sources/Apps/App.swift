@@ -12,6 +12,8 @@ package struct App: Sendable {
     /// secret that nobody was told.
     package let secretHash: [UInt8]?
     package let createdAt: Date
+    /// Tells it from a removed app that had the same id, whose tokens may not have been swept yet.
+    package let registration: Int
 
     package var name: String { settings.name }
     package var isPublic: Bool { secretHash == nil }
@@ -45,7 +47,8 @@ extension App: JSONConvertible {
             "clientId": id, "name": name, "public": isPublic, "groups": settings.groups,
             "redirectUris": settings.redirectURIs.map(\.description),
             "logoutUris": settings.logoutURIs.map(\.description), "gate": settings.gate?.description, "url": homeURL,
-            "createdAt": createdAt,
+            "backchannelLogoutUri": settings.backchannelLogoutURI?.description,
+            "claims": settings.claims.map(\.description), "createdAt": createdAt,
         ]
     }
 }

@@ -1,7 +1,6 @@
 import Accounts
 import Administration
 import FoundationEssentials
-import LatchkeyCrypto
 import LatchkeyWire
 import MariaDB
 import OAuth
@@ -11,7 +10,10 @@ import Settings
 package enum AppRegistryError: Error, CustomStringConvertible {
     case notFound(String)
     case nameTaken(String)
+    case idTaken(String)
     case hostTaken(String)
+    /// A declaration leaves out the apps with these names.
+    case undeclared([String])
     case tooMany
     case hasNoSecret
 
@@ -20,7 +22,9 @@ package enum AppRegistryError: Error, CustomStringConvertible {
         switch self {
         case .notFound: "unknown_app"
         case .nameTaken: "app_name_taken"
+        case .idTaken: "app_id_taken"
         case .hostTaken: "app_host_taken"
+        case .undeclared: "undeclared_apps"
         case .tooMany: "too_many_apps"
         case .hasNoSecret: "public_app"
         }
@@ -30,6 +34,9 @@ package enum AppRegistryError: Error, CustomStringConvertible {
         switch self {
         case .notFound(let text): "No app has the name or client id \"\(text)\"."
         case .nameTaken(let name): "An app is already called \"\(name)\"."
+        case .idTaken(let id): "An app already has the client id \(id)."
+        case .undeclared(let names):
+            "These apps are not declared, so they would be removed: \(names.joined(separator: ", ")). Nothing is changed."
         case .hostTaken(let host):
             "Another app has the host \(host). Everything on a host is one app, whatever its port."
         case .tooMany: "There can be \(AppLimits.apps) apps. Remove one first."
@@ -60,15 +67,18 @@ package struct AppRegistry: Service {
         return app
     }
 
-    /// The secret is returned this once. Only its hash is kept.
-    package func add(_ settings: AppSettings, isPublic: Bool) throws -> (app: App, secret: String?) {
-        try settings.validate(isPublic: isPublic, under: policy)
-        let secret = isPublic ? nil : OpaqueToken(.appSecret)
+    /// The id and the secret are random unless they are given. The secret is returned this once: only its hash is kept.
+    package func add(
+        _ settings: AppSettings, isPublic: Bool, id: ClientID? = nil, secret chosen: AppSecret? = nil
+    ) throws -> (app: App, secret: String?) {
+        let settings = try settings.validated(isPublic: isPublic, under: policy)
+        let secret = isPublic ? nil : chosen ?? AppSecret()
         let app = App(
-            id: Hex.encode(SecureRandom.bytes(16)), settings: settings, secretHash: secret?.hash, createdAt: now)
+            id: (id ?? ClientID()).text, settings: settings, secretHash: secret?.hash, createdAt: now,
+            registration: .random(in: 1 ... .max))
         try database.transaction {
             guard try database.apps.count() < AppLimits.apps else { throw AppRegistryError.tooMany }
-            try claiming(settings) { try database.apps.insert(app) }
+            try claiming(settings, for: app.id) { try database.apps.insert(app) }
             try work.audit.record(.addApp, about: nil, detail: summary(of: settings))
         }
         return (app, settings.isOpenID ? secret?.text : nil)
@@ -78,21 +88,26 @@ package struct AppRegistry: Service {
         try withLocked(reference) { app in
             var settings = app.settings
             try change(&settings)
-            try settings.validate(isPublic: app.isPublic, under: policy)
+            settings = try settings.validated(isPublic: app.isPublic, under: policy)
             guard settings.isOpenID || !app.settings.isOpenID else {
                 throw InvalidValue("An OpenID app keeps a redirect URI. To end its tokens, remove it and add it again.")
             }
-            try claiming(settings) { try database.apps.update(app.id, to: settings) }
+            try claiming(settings, for: app.id) { try database.apps.update(app.id, to: settings) }
+            if !Set(app.settings.groups).isSubset(of: settings.groups) {
+                try database.appSessions.tellApps(of: .excluded(byApp: app.id))
+            }
             try work.audit.record(.updateApp, about: nil, detail: summary(of: settings))
             return try find(app.id)
         }
     }
 
     /// The old secret stops working at once. Tokens are of no use at the token endpoint without the new one.
-    package func replaceSecret(of reference: String) throws -> (app: App, secret: String?) {
+    package func replaceSecret(of reference: String, with chosen: AppSecret? = nil) throws -> (
+        app: App, secret: String?
+    ) {
         try withLocked(reference) { app in
             guard app.settings.isOpenID, !app.isPublic else { throw AppRegistryError.hasNoSecret }
-            let secret = OpaqueToken(.appSecret)
+            let secret = chosen ?? AppSecret()
             try database.apps.setSecret(of: app.id, hash: secret.hash)
             try work.audit.record(.replaceAppSecret, about: nil, detail: app.name)
             return (app, secret.text)
@@ -115,9 +130,16 @@ package struct AppRegistry: Service {
         }
     }
 
-    private func claiming(_ settings: AppSettings, _ write: () throws -> Void) throws {
+    /// Commands find an app by its name or its id, so one app's name cannot be another's id.
+    private func claiming(_ settings: AppSettings, for id: String, _ write: () throws -> Void) throws {
+        if let other = try database.apps.find(name: id), other.id != id { throw AppRegistryError.nameTaken(other.name) }
+        if let other = try database.apps.find(id: settings.name), other.id != id {
+            throw AppRegistryError.idTaken(other.id)
+        }
         do {
             try write()
+        } catch let error as DatabaseError where error.kind == .duplicate(key: "PRIMARY") {
+            throw AppRegistryError.idTaken(id)
         } catch let error as DatabaseError where error.kind == .duplicate(key: "name") {
             throw AppRegistryError.nameTaken(settings.name)
         } catch let error as DatabaseError where error.kind == .duplicate(key: "gate_host") {
@@ -129,6 +151,8 @@ package struct AppRegistry: Service {
         let facts: [String?] = [
             "groups \(settings.groups.joined(separator: ","))", settings.gate.map { "gates \($0)" },
             settings.isOpenID ? "redirects to \(settings.redirectURIs.map(\.description).joined(separator: " "))" : nil,
+            settings.backchannelLogoutURI.map { "tells \($0.origin) of sign-outs" },
+            settings.claims.isEmpty ? nil : "claims " + settings.claims.map(\.description).joined(separator: " "),
         ]
         return "\(settings.name): " + facts.compactMap(\.self).joined(separator: "; ")
     }

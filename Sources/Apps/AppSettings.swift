@@ -14,6 +14,9 @@ package struct AppSettings: Sendable {
     package var gate: WebOrigin?
     package var redirectURIs: [RedirectURI] = []
     package var logoutURIs: [RedirectURI] = []
+    /// Where the app is told that a session has ended.
+    package var backchannelLogoutURI: ReceiverURL?
+    package var claims: [GroupClaim] = []
     /// Where the account page links to.
     package var url: RedirectURI?
 
@@ -24,14 +27,32 @@ package struct AppSettings: Sendable {
 
     package var isOpenID: Bool { !redirectURIs.isEmpty }
 
-    func validate(isPublic: Bool, under policy: Policy) throws(InvalidValue) {
+    /// The members that differ, by their names in JSON.
+    func differences(from other: AppSettings) -> [String] {
+        let sameness: KeyValuePairs<String, Bool> = [
+            "name": name == other.name, "groups": groups == other.groups, "gate": gate == other.gate,
+            "redirectUris": redirectURIs == other.redirectURIs, "logoutUris": logoutURIs == other.logoutURIs,
+            "backchannelLogoutUri": backchannelLogoutURI == other.backchannelLogoutURI,
+            "claims": claims == other.claims, "url": url == other.url,
+        ]
+        return sameness.filter { !$0.value }.map { $0.key }
+    }
+
+    /// The settings as they are stored, with each group once and in its normal spelling.
+    func validated(isPublic: Bool, under policy: Policy) throws(InvalidValue) -> AppSettings {
+        var settings = self
+        settings.groups = Set(try groups.map(GroupName.orEveryone)).sorted()
+        try settings.validate(isPublic: isPublic, under: policy)
+        return settings
+    }
+
+    private func validate(isPublic: Bool, under policy: Policy) throws(InvalidValue) {
         guard (1...AppLimits.nameLength).contains(name.unicodeScalars.count), name == name.trimmed.printable else {
             throw InvalidValue("An app's name has 1 to \(AppLimits.nameLength) characters, and no control characters.")
         }
         guard (1...AppLimits.groups).contains(groups.count) else {
             throw InvalidValue("An app has 1 to \(AppLimits.groups) groups.")
         }
-        for group in groups where group != "*" { _ = try GroupName(group) }
         guard gate != nil || isOpenID else { throw InvalidValue("An app needs a gated host or a redirect URI.") }
         if let gate, policy.isSigningHost(gate.host) {
             throw InvalidValue(
@@ -42,15 +63,14 @@ package struct AppSettings: Sendable {
     }
 
     private func validateOpenID(isPublic: Bool) throws(InvalidValue) {
-        guard isOpenID || (!isPublic && logoutURIs.isEmpty) else {
-            throw InvalidValue("Only an app with a redirect URI can be public, or have logout URIs.")
+        guard isOpenID || (!isPublic && logoutURIs.isEmpty && backchannelLogoutURI == nil && claims.isEmpty) else {
+            throw InvalidValue("Only an app with a redirect URI can be public, or have logout URIs or claims.")
         }
         guard redirectURIs.count <= AppLimits.uris, logoutURIs.count <= AppLimits.uris else {
             throw InvalidValue("An app has up to \(AppLimits.uris) redirect URIs, and as many logout URIs.")
         }
-        // RFC 8252 §8.5: a secret that ships inside a native app is no secret, and any app can claim a scheme.
-        guard isPublic || redirectURIs.allSatisfy({ $0.origin != nil }) else {
-            throw InvalidValue("A native app's scheme needs an app that was added with --public.")
+        guard (claims.column ?? "").utf8.count <= AppLimits.claimBytes else {
+            throw InvalidValue("An app's claims can take \(AppLimits.claimBytes) bytes in all.")
         }
         if let name = (redirectURIs + logoutURIs).flatMap(\.queryNames).first(where: Self.answerNames.contains) {
             throw InvalidValue("An address cannot have \(name) in its query, because the answer adds that parameter.")

@@ -5,8 +5,10 @@ import Settings
 
 /// The `app` table.
 package struct AppStore {
-    private static let columns: SQL =
-        "id, name, group_names, gate_origin, redirect_uris, logout_uris, url, secret_hash, created_at"
+    private static let columns: SQL = """
+        id, name, group_names, gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url, secret_hash,
+        created_at, registration
+        """
 
     let database: Database
 
@@ -16,8 +18,12 @@ package struct AppStore {
         settings.gate = try row.next(String?.self).map(WebOrigin.init)
         settings.redirectURIs = try uris(row.next())
         settings.logoutURIs = try uris(row.next())
+        settings.backchannelLogoutURI = try row.next(String?.self).map(ReceiverURL.init(stored:))
+        settings.claims = try [GroupClaim](column: row.next())
         settings.url = try row.next(String?.self).map(RedirectURI.init)
-        return App(id: id, settings: settings, secretHash: try row.next(), createdAt: try row.next())
+        return App(
+            id: id, settings: settings, secretHash: try row.next(), createdAt: try row.next(),
+            registration: try row.next())
     }
 
     /// Reads the column `group_names`.
@@ -33,13 +39,14 @@ package struct AppStore {
         gate_origin = \(settings.gate?.description), gate_host = \(settings.gate?.host),
         redirect_uris = \(settings.redirectURIs.map(\.description).joined(separator: " ")),
         logout_uris = \(settings.logoutURIs.map(\.description).joined(separator: " ")),
+        backchannel_logout_uri = \(settings.backchannelLogoutURI?.description), claims = \(settings.claims.column),
         url = \(settings.url?.description)
         """
     }
 
     package func find(id: String) throws -> App? {
         // The column is ASCII, and MariaDB refuses to compare it with other text.
-        guard id.utf8.count <= 32, id.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
+        guard id.utf8.count <= AppLimits.idLength, id.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
         return try database.first("SELECT \(Self.columns) FROM app WHERE id = \(id)", Self.app)
     }
 
@@ -75,7 +82,7 @@ package struct AppStore {
         try database.execute(
             """
             INSERT INTO app SET id = \(app.id), secret_hash = \(app.secretHash), created_at = \(app.createdAt),
-                \(Self.assignments(app.settings))
+                registration = \(app.registration), \(Self.assignments(app.settings))
             """)
     }
 
@@ -87,7 +94,7 @@ package struct AppStore {
         try database.execute("UPDATE app SET secret_hash = \(hash) WHERE id = \(id)")
     }
 
-    /// Its codes and tokens go with it.
+    /// Its codes and tokens work no more, and are left to the sweeper.
     func delete(_ id: String) throws {
         try database.execute("DELETE FROM app WHERE id = \(id)")
     }

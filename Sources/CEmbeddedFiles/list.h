@@ -224,6 +224,9 @@ END
 BEGIN("nginx/pages/style.css")
 #embed "../../nginx/pages/style.css" suffix(,)
 END
+BEGIN("nginx/pages/submit.js")
+#embed "../../nginx/pages/submit.js" suffix(,)
+END
 BEGIN("nginx/snippets/latchkey-gate.conf")
 #embed "../../nginx/snippets/latchkey-gate.conf" suffix(,)
 END
@@ -346,6 +349,12 @@ BEGIN("sql/016_first_origin.sql")
 END
 BEGIN("sql/017_sweep_clock.sql")
 #embed "../../sql/017_sweep_clock.sql" suffix(,)
+END
+BEGIN("sql/018_app_token_bounds.sql")
+#embed "../../sql/018_app_token_bounds.sql" suffix(,)
+END
+BEGIN("sql/019_deliveries.sql")
+#embed "../../sql/019_deliveries.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)

@@ -29,5 +29,6 @@ package struct Doctor {
         let fetcher = Fetcher(authority: authority, connectTo: connectTo)
         if let site { try report(SiteCheck(settings: settings, site: site, fetcher: fetcher).findings()) }
         try report(ProviderCheck(settings: settings, fetcher: site == nil ? nil : fetcher).findings())
+        try report(DeliveryCheck(settings: settings).findings())
     }
 }

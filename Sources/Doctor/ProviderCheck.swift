@@ -27,7 +27,7 @@ struct ProviderCheck {
                     ? "The secret file \(file.path) is ready for the first signing key."
                     : "The secret file \(file.path) opens the signing key.")
             return [secret] + warnings + (fetcher.map { [site(through: $0, keyID: keyID)] } ?? [])
-        } catch let error as SigningKeyError {
+        } catch let error as SecretFileError {
             return [.problem("Nobody can sign in to an app. \(error.problem)", fix: error.fix)] + warnings
         } catch {
             return [.problem("The signing keys cannot be read. \(error)", fix: "Run latchkey migrate.")] + warnings

@@ -37,8 +37,8 @@ struct ServerTuningCheck {
 
     private func limits() throws -> [Finding] {
         var findings: [Finding] = []
-        // One for each worker, one for the sweeper, and two for the busiest batches.
-        let connections = (settings.workers + 3) * settings.site.pools.count
+        // One for each worker, one each for the sweeper and the sender, and two for the busiest batches.
+        let connections = (settings.workers + 4) * settings.site.pools.count
         if let limit = try database.value("SELECT @@max_connections", as: Int.self), limit < connections {
             findings.append(
                 .problem(

@@ -52,7 +52,8 @@ struct EndpointTable: Sendable {
     private func endpoint(at path: String, for request: Request) throws(APIError) -> Endpoint {
         guard let candidates = paths[path] else { throw .notFound }
         if let endpoint = candidates.first(where: { $0.methods.contains(request.method) }) { return endpoint }
-        var standIn = Endpoint.otherMethod(allowing: candidates.flatMap(\.methods))
+        let readsNoCookie = candidates.first?.origins == .everyOrigin
+        var standIn = Endpoint.otherMethod(allowing: candidates.flatMap(\.methods), withAnyHeader: readsNoCookie)
         if let first = candidates.first, first.origins == .everyOrigin || first.origins == .navigation {
             standIn.origins = first.origins
             standIn.errorStyle = first.errorStyle
@@ -80,16 +81,21 @@ extension Endpoint {
     }
 
     /// Answers a CORS preflight, and refuses any other method.
-    fileprivate static func otherMethod(allowing methods: [String], named name: String = unknownName) -> Endpoint {
+    fileprivate static func otherMethod(
+        allowing methods: [String], withAnyHeader: Bool = false, named name: String = unknownName
+    ) -> Endpoint {
         let list = methods.joined(separator: ", ")
         return standIn(named: name) { context, _ in
             guard context.request.method == "OPTIONS" else {
                 throw APIError(
                     405, "method_not_allowed", "This needs one of the methods \(list).", headers: [("Allow", list)])
             }
+            let asked = withAnyHeader ? context.request["HTTP_ACCESS_CONTROL_REQUEST_HEADERS"] : nil
+            // The answer's headers must fit into one of nginx's buffers.
+            let echoed = asked?.printable.clipped(to: 500)
             let headers = [
                 ("Access-Control-Allow-Methods", list),
-                ("Access-Control-Allow-Headers", "Accept, Authorization, Content-Type"),
+                ("Access-Control-Allow-Headers", echoed ?? "Accept, Authorization, Content-Type"),
                 ("Access-Control-Max-Age", "600"), ("Allow", list),
             ]
             return Reply(Response(status: 204, headers: headers))

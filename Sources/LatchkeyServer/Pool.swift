@@ -1,5 +1,6 @@
 import Accounts
 import Addresses
+import Deliveries
 import Endpoints
 import FastCGI
 import FoundationEssentials
@@ -11,19 +12,21 @@ import Pages
 import Posix
 import Settings
 
-/// The running server: its workers and its sweeper.
+/// The running server: its workers, its sweeper and its sender.
 package final class Pool: Sendable {
     private let settings: Settings
     private let site: Site
     private let workers: WorkerPool
     private let router: Router
     private let housekeeping: Housekeeping
+    private let deliveries: DeliveryThread
 
     /// Checks the database and takes the socket. Nothing is answered until `start`.
     package init(settings: Settings) throws {
         self.settings = settings
         site = try Site(settings)
         housekeeping = Housekeeping(site: site, settings: settings)
+        deliveries = DeliveryThread(site: site, settings: settings)
         let pages = try Pages(loading: settings)
         for warning in pages.warnings + settings.crossSiteFrameWarnings { Log.write(.warning, warning) }
         do {
@@ -34,7 +37,9 @@ package final class Pool: Sendable {
         }
         Self.raiseDescriptorLimit()
         workers = try WorkerPool(listener: try Listener(settings.listen), size: settings.workers)
-        let metrics = Metrics { [workers, site] in Self.readings(of: workers, site) }
+        let metrics = Metrics { [workers, site, deliveries] in
+            Self.readings(of: workers, site) + deliveries.metrics.readings
+        }
         let endpoints = Endpoint.all(for: settings, pages: pages)
         router = Router(endpoints, settings: settings, site: site, metrics: metrics) { pages.response($0, to: $1) }
     }
@@ -53,6 +58,7 @@ package final class Pool: Sendable {
             return { request in router.answer(request, on: database) }
         }
         try housekeeping.start()
+        try deliveries.start()
         Log.write(
             .info, "Serving.",
             [
@@ -65,6 +71,7 @@ package final class Pool: Sendable {
     package func stop() {
         workers.stop()
         housekeeping.stop()
+        deliveries.stop()
         Log.write(.info, "Stopped.")
     }
 

@@ -10,7 +10,7 @@ package struct AuthorizationRequest: Sendable, Equatable {
 
     /// The parameters that are read, and so all that a request needs to keep while the person signs in.
     package static let parameterNames: [String] = [
-        "client_id", "redirect_uri", "response_type", "scope", "state", "nonce", "code_challenge",
+        "client_id", "redirect_uri", "response_type", "response_mode", "scope", "state", "nonce", "code_challenge",
         "code_challenge_method", "prompt", "max_age", "id_token_hint", "login_hint", checkedAfterName,
     ]
 

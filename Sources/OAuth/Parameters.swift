@@ -5,7 +5,7 @@ import LatchkeyWire
 package struct Parameters: Sendable {
     package static let sizeLimit: Int = 32 * 1024
 
-    private var fields: [(name: String, value: String)]
+    package private(set) var fields: [(name: String, value: String)]
 
     package init(_ fields: KeyValuePairs<String, String?>) {
         self.fields = fields.compactMap { name, value in value.map { (name, $0) } }

@@ -4,6 +4,13 @@ import LatchkeyWire
 package struct RedirectURI: Sendable, Equatable, CustomStringConvertible {
     package static let sizeLimit: Int = 500
 
+    /// What a browser runs, reads or hands to a program that is no app of the operator's.
+    private static let browserSchemes: Set<String> = [
+        "javascript", "vbscript", "livescript", "mocha", "data", "blob", "file", "filesystem", "about", "view-source",
+        "jar", "mhtml", "res", "resource", "content", "intent", "ftp", "ftps", "ws", "wss", "gopher", "mailto", "sms",
+        "tel", "urn", "chrome", "chrome-extension", "moz-extension", "safari-web-extension", "devtools", "edge",
+    ]
+
     private enum Kind: Equatable {
         case https(HostAndPort)
         /// Plain HTTP that never leaves the device (RFC 8252 §7.3).
@@ -29,11 +36,7 @@ package struct RedirectURI: Sendable, Equatable, CustomStringConvertible {
         scheme = String(text.prefix { $0.isLowercase || $0.isNumber || "+-.".contains($0) })
         let afterScheme = text.dropFirst(scheme.count)
         guard scheme == "https" || scheme == "http" else {
-            // The dot also keeps out the schemes that browsers act on themselves, such as javascript and file.
-            guard scheme.first?.isLetter == true, scheme.contains("."), afterScheme.hasPrefix(":/") else {
-                throw InvalidValue(
-                    "Begin it with https://, or with a native app's scheme in the form com.example.app:/callback.")
-            }
+            try Self.checkPrivateScheme(scheme, followedBy: afterScheme)
             kind = .privateScheme
             rest = afterScheme.dropFirst()
             return
@@ -81,6 +84,18 @@ package struct RedirectURI: Sendable, Equatable, CustomStringConvertible {
         guard case .loopback(let address) = kind else { return nil }
         let portLength = address.port.map { ":\($0)".count } ?? 0
         return String(description.dropLast(rest.count + portLength)) + rest
+    }
+
+    private static func checkPrivateScheme(_ scheme: String, followedBy rest: Substring) throws(InvalidValue) {
+        // A digit after the colon makes it a host and a port whose https:// was forgotten.
+        guard scheme.first?.isLetter == true, rest.hasPrefix(":"), rest.dropFirst().first?.isNumber == false else {
+            throw InvalidValue(
+                "Begin it with https://, or with a native app's scheme, as in com.example.app:/callback.")
+        }
+        // Any website can register to handle a scheme that begins with web+.
+        guard !browserSchemes.contains(scheme), !scheme.hasPrefix("web+") else {
+            throw InvalidValue("Browsers act on \(scheme): themselves, so it cannot be an app's scheme.")
+        }
     }
 
     private static func isLoopback(_ host: String) -> Bool {

@@ -22,8 +22,10 @@ package struct SignedToken: Sendable {
         signature = parts[2]
     }
 
-    package static func sign(_ claims: JSON, with key: RSASigningKey, id: String) throws(SigningError) -> String {
-        let header: JSON = ["alg": "RS256", "typ": "JWT", "kid": id]
+    package static func sign(_ claims: JSON, as type: String = "JWT", with key: RSASigningKey, id: String)
+        throws(SigningError) -> String
+    {
+        let header: JSON = ["alg": "RS256", "typ": type, "kid": id]
         let signed = Base64.url(header.bytes) + "." + Base64.url(claims.bytes)
         return signed + "." + Base64.url(try key.sign(Array(signed.utf8)))
     }

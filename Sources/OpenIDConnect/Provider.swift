@@ -14,6 +14,7 @@ package final class Provider: Sendable {
     }
 
     let issuer: Issuer
+    let basePath: String
     let pages: Pages
     let refusalAllowance: RefusalAllowance = RefusalAllowance()
     private let secretFile: SecretFile
@@ -21,6 +22,7 @@ package final class Provider: Sendable {
 
     package init(_ settings: Settings, pages: Pages) {
         issuer = Issuer(settings)
+        basePath = settings.basePath
         secretFile = SecretFile(settings)
         self.pages = pages
     }

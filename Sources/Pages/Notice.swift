@@ -21,6 +21,8 @@ package struct Notice: Sendable {
     /// Further sources for the policy's `form-action`, such as `https://app.example` or `myapp:`. Chromium and Safari
     /// apply that policy to the redirect that follows a form.
     package var formTargets: [String]
+    /// The address of one of the site's scripts, which directly follows the last action.
+    package var script: String?
 
     package init(
         status: Int = 200, title: String, text: String, values: [String: String] = [:], actions: [Action] = [],
@@ -51,6 +53,6 @@ extension Notice {
                 return #"<form method="post" action="\#(url.htmlEscaped)">\#(inputs.joined())"#
                     + #"<button type="submit" class="\#(look)">\#(label(key))</button></form>"#
             }
-        }.joined()
+        }.joined() + (script.map { #"<script src="\#($0.htmlEscaped)"></script>"# } ?? "")
     }
 }

@@ -14,7 +14,7 @@ enum Latchkey {
             UsersCommand.self, GroupsCommand.self, EventsCommand.self, KeysCommand.self, InviteCommand.self,
             InvitationsCommand.self,
             LinkCommand.self, TestSessionCommand.self,
-            AppsCommand.self,
+            AppsCommand.self, WebhooksCommand.self,
         ]
     }
 

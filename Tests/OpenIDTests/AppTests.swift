@@ -147,19 +147,6 @@ extension OpenID {
             #expect(answers.last?.header("WWW-Authenticate")?.hasPrefix("Basic") == true)
         }
 
-        @Test func aSessionKeepsOnlyItsNewestSignInsToAnApp() throws {
-            let oldest = try site.app.signIn(person.browser)
-            try person.sql(
-                """
-                INSERT INTO appauthorization (id, app_id, session_id, scopes, checked_at, code_hash, redirect_uri)
-                SELECT UNHEX(CONCAT('ff', LPAD(seq, 30, '0'))), '\(site.app.id)', s.id, 'openid', NOW(), s.token_hash, ''
-                FROM seq_1_to_255, usersession s WHERE s.user_id = {id}
-                """)
-            #expect(try site.app.userinfo(oldest.access).status == 200)
-            let newest = try site.app.signIn(person.browser)
-            #expect(try [oldest, newest].map { try site.app.userinfo($0.access).status } == [401, 200])
-        }
-
         @Test func aNewSecretEndsTheOldOne() throws {
             var app = try OpenIDApp(on: site.stack)
             let refresh = try app.signIn(person.browser).refresh
@@ -179,7 +166,16 @@ extension OpenID {
                 ["add", "My", "App", "--group=a", uri]: "Quote a name",
                 ["add", site.app.name.lowercased(), "--group=a", uri]: "already called",
                 ["update", site.app.name]: "what to change", ["update", site.app.name, "--public"]: "does not go with",
-                ["add", "New", "--group=a", "--redirect-uri=com.example.app:/cb"]: "--public",
+                ["add", "New", "--group=a", "--redirect-uri=javascript:alert(1)"]: "Browsers act on",
+                ["add", "New", "--group=a", uri, "--client-id=a b"]: "A client id has",
+                ["add", "New", "--group=a", uri, "--client-id=" + site.app.id]: "already has the client id",
+                ["add", site.app.id, "--group=a", uri]: "already has the client id",
+                ["add", "New", "--group=a", uri, "--claim=a:Email=1"]: "standard claim",
+                ["add", "New", "--group=a", uri, "--claim=a:role=admin"]: "double quotes",
+                ["add", "New", "--group=a", uri, "--claim=role"]: "GROUP:NAME=JSON",
+                ["add", "New", "--group=a", uri, "--backchannel-logout-uri=app.example:/x"]: "https://",
+                ["add", "New", "--group=a", uri, "--backchannel-logout-uri=http://new.example.test/"]:
+                    "--allow-plain-http",
                 ["add", "New", "--group=a", uri + "?a=b&state=c"]: "state in its query",
                 ["show", "Nothing"]: "No app has",
             ]

@@ -183,7 +183,7 @@ extension OpenID {
                 let lists = [
                     "response_types": ["code"], "subject_types": ["public"], "id_token_signing_alg_values": ["RS256"],
                     "grant_types": ["authorization_code", "refresh_token"], "code_challenge_methods": ["S256"],
-                    "scopes": ["openid", "profile", "email", "groups"], "response_modes": ["query"],
+                    "scopes": ["openid", "profile", "email", "groups"], "response_modes": ["query", "form_post"],
                 ]
                 for (name, values) in lists { #expect(answer.json[name + "_supported"] == values.json) }
                 #expect(answer.json["claims_supported"]?.array?.contains(.string("sub")) == true)

@@ -1,6 +1,7 @@
 import Harness
 import LatchkeyCrypto
 import LatchkeyWire
+import Posix
 import Settings
 import SoftwareAuthenticator
 import Testing
@@ -128,5 +129,42 @@ struct Row: Sendable, CustomTestStringConvertible {
     func run() throws {
         let provider = try #require(Provider.shared)
         try body(provider, Person(on: provider.stack))
+    }
+}
+
+extension Stack {
+    /// What a command that must succeed prints for `--json`.
+    @discardableResult
+    func json(_ words: String...) throws -> JSON {
+        let command = [Programs.latchkey] + words + ["--json", "--config", configuration]
+        return try JSON(parsing: Array(Programs.run(command).checked().utf8))
+    }
+
+    /// Waits until the outbox holds nothing for a receiver.
+    func awaitDeliveries(to id: String) throws {
+        let isEmpty = try waitUntil(seconds: 60) { try count("delivery WHERE receiver_id = '\(id)'") == 0 }
+        try #require(isEmpty, "\(poolLog)")
+    }
+}
+
+extension OpenIDApp {
+    /// An app that is told of sign-outs at `url`.
+    init(on stack: Stack, group: String = "*", telling url: String) throws {
+        try self.init(on: stack, group: group, options: ["--backchannel-logout-uri", url])
+    }
+}
+
+extension Person {
+    /// The same person, signed in on another device.
+    func elsewhere() throws -> App {
+        let other = App(client.stack, .browser)
+        try other.signIn(with: passkey)
+        return other
+    }
+
+    /// The `logout` of each app that they have signed in to, by its client id.
+    func logouts() throws -> [String: String] {
+        let apps = try client.stack.json("users", "show", name)["apps"]?.array ?? []
+        return Dictionary(apps.map { ($0["clientId"]?.string ?? "", $0["logout"]?.string ?? "null") }) { $1 }
     }
 }

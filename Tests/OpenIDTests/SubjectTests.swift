@@ -5,7 +5,7 @@ import Testing
 
 struct SubjectTests {
     @Test func isTheIDUnlessThatIsNotASCII() {
-        let subjects = ["jose", "josé"].map { Account(id: UserID(stored: $0), username: nil, displayName: "").subject }
+        let subjects = ["jose", "josé"].map { UserID(stored: $0).subject }
         #expect(subjects == ["jose", "2ZTh0AGIb-W0WxJnvR-it1KsUHQleb09rXsqKqDtaGY"])
     }
 }

@@ -114,6 +114,7 @@ enum AdminAccountOperations {
         var answer = json(of: details.overview)
         answer["passkeys"] = try JSON(encoding: details.passkeys.map { PasskeyInfo($0, in: nil) })
         answer["sessions"] = try JSON(encoding: details.sessions.map { SessionInfo($0, in: nil) })
+        answer["apps"] = details.apps.json
         answer["recoveryCodesLeft"] = details.recoveryCodesLeft.json
         return answer
     }

@@ -50,6 +50,8 @@ package struct Event: Sendable {
         case revokeInvitation = "revoke_invitation"
         case createKey = "create_key"
         case removeKey = "remove_key"
+        case addWebhook = "add_webhook"
+        case removeWebhook = "remove_webhook"
         /// Only ever refused.
         case administer
     }

@@ -17,6 +17,7 @@ package struct ErasureService: Service {
         try database.grants.deleteAll(madeBy: id)
         for passkey in try database.passkeys.all(of: id) { try database.retired.add(passkey.credentialID) }
         try database.retired.add(id)
+        try database.appSessions.tellApps(of: .all(of: id))
         let kept = policy.isStaff ? FormerAccount(account) : nil
         if kept == nil { try database.events.deleteAnonymous(about: id) }
         let limit = Self.longestHistoryErasedAtOnce
@@ -27,8 +28,8 @@ package struct ErasureService: Service {
             try database.users.delete(id)
         }
 
-        // An app that follows the events with a key needs the ids, to erase its own data.
-        deletion.former = try kept ?? (database.keys.anyExists() ? FormerAccount(idsOf: account) : nil)
+        // An app that follows the events needs the ids, to erase its own data.
+        deletion.former = try kept ?? (database.events.areFollowed() ? FormerAccount(idsOf: account) : nil)
         try database.events.insert([deletion])
     }
 

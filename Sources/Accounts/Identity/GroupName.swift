@@ -15,6 +15,11 @@ package struct GroupName: Sendable, Hashable {
         self.text = text
     }
 
+    /// A name as it is stored, or `*`, which an app or a gate takes for every account that is not managed.
+    package static func orEveryone(_ text: String) throws(InvalidValue) -> String {
+        text == "*" ? text : try GroupName(text).text
+    }
+
     /// Reads a column that holds names with commas between them.
     package static func list(column: String?) -> [String] {
         column?.split(separator: ",").map(String.init) ?? []

@@ -80,6 +80,8 @@ package struct PasskeyService: Service {
         try database.sessions.deleteDetached(of: id, except: session)
         try database.passkeys.delete(passkey.id)
         try recordRemoval(of: passkey, from: id)
+        // A lost device may still be signed in to an app through a session that has expired.
+        try database.appSessions.tellApps(of: .gone(of: id))
         if let time = passkey.lastUsedAt { try database.users.noteUse(of: id, at: time) }
     }
 

@@ -51,9 +51,8 @@ struct CheckedSignUp: SharedWrite {
                     stored[index].event.passkeyID = id
                     stored[index].event.isOfManagedAccount = false
                 }
-                try database.execute([
-                    SessionStore.inserting(stored.map { $0.session }), EventStore.inserting(stored.map { $0.event }),
-                ])
+                try database.execute(
+                    [SessionStore.inserting(stored.map { $0.session })] + EventStore.recording(stored.map { $0.event }))
             }
         } catch let error as DatabaseError {
             guard case .duplicate(let key) = error.kind else { throw error }

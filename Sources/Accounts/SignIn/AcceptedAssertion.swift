@@ -12,9 +12,9 @@ struct AcceptedAssertion: Sendable {
     /// This throws a refusal if a challenge was spent or a passkey changed after the check.
     static func write(_ assertions: [AcceptedAssertion], then further: [Write] = [], to database: Database) throws {
         let spending = SignInChallengeStore.spending(assertions.map { ($0.ceremony, $0.passkey.owner.id) })
-        let recording = EventStore.inserting(assertions.flatMap { $0.events })
+        let recording = EventStore.recording(assertions.flatMap { $0.events })
         do {
-            try database.commit(spending + passkeyUpdates(of: assertions) + [recording] + further)
+            try database.commit(spending + passkeyUpdates(of: assertions) + recording + further)
         } catch let error as DatabaseError {
             if case .duplicate = error.kind { throw Refusal.challengeUsed }
             throw error.kind == .missingParent ? Refusal.passkeyChanged : error

@@ -19,6 +19,11 @@ struct ExpiredRows {
             ExpiredRows("usergrant", where: "expires_at < \(now)"),
             ExpiredRows("userticket", key: ["secret_hash"], where: "expires_at < \(now)"),
             ExpiredRows("appauthorization", where: "code_expires_at < \(now)"),
+            ExpiredRows("appauthorization", where: "id < \(sessions.createdAt.sortableBytes)"),
+            // A refresh can name a session to its app for as long as that session lasts.
+            ExpiredRows(
+                "appsession", key: ["session_id", "app_id"],
+                where: "signed_in_at < \(sessions.createdAt - Limits.appSessionMemory)"),
             ExpiredRows("apptoken", where: "expires_at < \(now)"),
             ExpiredRows("event", where: "at < \(now - lifetimes.event)"),
         ]

@@ -20,9 +20,19 @@ package struct EventStore {
 
     let database: Database
 
-    package func insert(_ events: [Event]) throws { try database.execute([Self.inserting(events)]) }
+    package func insert(_ events: [Event]) throws { try database.commit(Self.recording(events)) }
 
-    static func inserting(_ events: [Event]) -> Write {
+    /// The events, and their deliveries to webhooks.
+    static func recording(_ events: [Event]) -> [Write] {
+        [inserting(events), OutboxWrites.announcingLastEvents(events.count)]
+    }
+
+    /// Whether any program is told of events, by a key or by a webhook.
+    func areFollowed() throws -> Bool {
+        try database.keys.anyExists() || database.exists("SELECT 1 FROM webhook LIMIT 1")
+    }
+
+    private static func inserting(_ events: [Event]) -> Write {
         Write(
             """
             INSERT INTO event (at, action, refusal, anonymous, user_id, passkey_id, detail, expected, received,

@@ -127,15 +127,20 @@ package struct SessionStore {
         try database.execute("UPDATE usersession SET passkey_id = NULL WHERE id = \(id) AND passkey_id = \(passkeyID)")
     }
 
-    /// False if the account has no such session.
+    /// Has the apps that it signed in to told, as `deleteAll` does. False if the account has no such session.
     @discardableResult
-    func delete(_ id: SessionID, of owner: UserID) throws -> Bool {
-        try database.execute("DELETE FROM usersession WHERE id = \(id) AND user_id = \(owner)").matchedRows == 1
+    package func delete(_ id: SessionID, of owner: UserID) throws -> Bool {
+        guard try database.execute("DELETE FROM usersession WHERE id = \(id) AND user_id = \(owner)").matchedRows == 1
+        else { return false }
+        try database.appSessions.tellApps(of: .one(id))
+        return true
     }
 
     /// Returns how many there were.
     func deleteAll(of owner: UserID, except kept: SessionID? = nil) throws -> Int {
-        try database.execute("DELETE FROM usersession WHERE user_id = \(owner) AND NOT id <=> \(kept)").matchedRows
+        let deleted = try database.execute("DELETE FROM usersession WHERE user_id = \(owner) AND NOT id <=> \(kept)")
+        try database.appSessions.tellApps(of: .gone(of: owner))
+        return deleted.matchedRows
     }
 
     /// Deletes the sessions that have outlived their passkey.

@@ -6,6 +6,7 @@ extension Database {
     package var groups: GroupStore { GroupStore(database: self) }
     package var passkeys: PasskeyStore { PasskeyStore(database: self) }
     package var sessions: SessionStore { SessionStore(database: self) }
+    package var appSessions: AppSessionStore { AppSessionStore(database: self) }
     package var grants: GrantStore { GrantStore(database: self) }
     package var events: EventStore { EventStore(database: self) }
     package var keys: KeyStore { KeyStore(database: self) }

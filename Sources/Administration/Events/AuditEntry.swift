@@ -22,7 +22,7 @@ package struct AuditEntry: Sendable {
     package let requestID: String?
 
     /// Reads the view that SQL users read, so that both are told of the same actor.
-    static func read(_ ids: [Int], from database: Database) throws -> [AuditEntry] {
+    package static func read(_ ids: [Int], from database: Database) throws -> [AuditEntry] {
         guard !ids.isEmpty else { return [] }
         return try database.rows(
             """

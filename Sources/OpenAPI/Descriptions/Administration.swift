@@ -94,6 +94,12 @@ extension Shape {
     ])
     fileprivate static let userDetail: Shape = user.adding([
         "passkeys": list(of: passkey), "sessions": list(of: session), "recoveryCodesLeft": integer(),
+        "apps": list(of: appUse, "The OpenID apps that it has signed in to in the last year."),
+    ])
+    private static let appUse: Shape = object([
+        "clientId": text(), "name": text(), "lastSignInAt": time(),
+        "logout": choice("pending", "sent", "failed", "unsupported", about: "How far the app is told of sign-outs.")
+            .orNull,
     ])
 
     private static let actor: Shape = object([

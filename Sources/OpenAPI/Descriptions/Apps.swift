@@ -14,6 +14,7 @@ extension Shape {
     fileprivate static let app: Shape = object([
         "clientId": .text(), "name": .text(), "public": .boolean("Whether it has no secret."),
         "groups": .list(of: .text()), "redirectUris": .list(of: .text()), "logoutUris": .list(of: .text()),
-        "gate": .text().orNull, "url": .text().orNull, "createdAt": .time(),
+        "gate": .text().orNull, "url": .text().orNull, "backchannelLogoutUri": .text().orNull,
+        "claims": .list(of: .text("As `GROUP:NAME=JSON`.")), "createdAt": .time(),
     ]).named("App")
 }

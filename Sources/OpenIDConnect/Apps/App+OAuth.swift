@@ -13,7 +13,7 @@ extension App {
         case (nil, false):
             throw OAuthError(.invalidClient, "This app must send its client secret.")
         case (let secret?, false):
-            guard OpaqueToken(secret, kind: .appSecret)?.matches(secretHash) == true else {
+            guard hasSecret(secret) else {
                 throw OAuthError(.invalidClient, "The client secret is wrong.")
             }
         }

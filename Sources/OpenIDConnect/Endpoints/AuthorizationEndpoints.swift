@@ -35,8 +35,7 @@ private struct Authorizing {
     private let work: Work
     private let parameters: Parameters
     private let app: App
-    private let redirectURI: RedirectURI
-    private let state: String?
+    private let wayBack: WayBack
 
     /// What this throws becomes a page, never a redirect (RFC 6749 §4.1.2.1).
     init(_ provider: Provider, _ context: RequestContext, reading read: () throws -> Parameters) throws {
@@ -44,18 +43,13 @@ private struct Authorizing {
         self.provider = provider
         self.context = context
         self.work = work
-        (parameters, app, redirectURI, state) = try AppAudit(work: work, provider: provider).attempt(.appSignIn) {
+        (parameters, app, wayBack) = try AppAudit(work: work, provider: provider).attempt(.appSignIn) {
             attempt in
             let parameters = try read()
             let app = try work.database.apps.named(by: parameters.optional("client_id"))
             attempt.app = app
             let redirectURI = try app.redirectURI(parameters.optional("redirect_uri"))
-            if let mode = try parameters.optional("response_mode"), mode != "query" {
-                throw OAuthError(.invalidRequest, "response_mode must be query.", expected: "query", received: mode)
-            }
-            return (
-                parameters, app, redirectURI, try parameters.optional("state", limit: AuthorizationRequest.stateLimit)
-            )
+            return (parameters, app, try WayBack(to: redirectURI, for: parameters, from: provider))
         }
     }
 
@@ -66,7 +60,7 @@ private struct Authorizing {
                 return Reply(try decide(in: session))
             }
         } catch let error as OAuthError {
-            var reply = Reply(.seeOther(address(with: error)))
+            var reply = Reply(wayBack.response(with: error, to: context.request))
             reply.failure = APIError(400, error.code.rawValue, error.description)
             return reply
         }
@@ -88,16 +82,14 @@ private struct Authorizing {
         }
         if let question = try askForApproval(of: session, isSilent: request.isSilent) { return question }
         let issuance = TokenIssuance(work: work, provider: provider)
-        guard let code = try issuance.issueCode(for: request, to: redirectURI, of: app, in: session) else {
-            return try askToSignIn(for: request, confirming: nil)
-        }
-        return .seeOther(redirectURI.adding(Parameters(["code": code.text, "state": state, "iss": issuer])))
+        let code = try issuance.issueCode(for: request, to: wayBack.redirectURI, of: app, in: session)
+        return wayBack.response(with: code, to: context.request)
     }
 
     /// The request travels in the sign-in page's fragment and comes back whole, so nothing is stored meanwhile.
     private func askToSignIn(for request: AuthorizationRequest, confirming session: Session?) throws -> Response {
         guard !request.isSilent else {
-            return .seeOther(address(with: OAuthError(.loginRequired, "The person must sign in.")))
+            return wayBack.response(with: OAuthError(.loginRequired, "The person must sign in."), to: context.request)
         }
         var resumed = kept
         if request.limitsAge {
@@ -116,35 +108,28 @@ private struct Authorizing {
             received: session.groups.isEmpty ? "no group" : session.groups.joined(separator: ","))
         try AppAudit(work: work, provider: provider).record(
             error, of: Attempt(action: .appSignIn, app: app, account: session.account.id))
-        guard !isSilent else { return .seeOther(address(with: error)) }
+        guard !isSilent else { return wayBack.response(with: error, to: context.request) }
         let notice = Notice.notMember(
-            session.account, of: app, back: address(with: error), signInPage: context.settings.baseURL)
+            session.account, of: app, back: wayBack, error: error, signInPage: context.settings.baseURL)
         return provider.pages.response(notice, to: context.request)
     }
 
-    /// Any program on the device can claim a public app's id and its port or scheme, so such an app gets a code only
-    /// after a click (RFC 8252 §8.6). Nil if no click is needed, or if this request is the click.
+    /// Any program on the device can claim a scheme, or a public app's id and port, so a code goes there only after a
+    /// click (RFC 8252 §8.6). Nil if no click is needed, or if this request is the click.
     private func askForApproval(of session: Session, isSilent: Bool) throws -> Response? {
-        guard app.isPublic, !redirectURI.isHTTPS else { return nil }
+        let hasPrivateScheme = wayBack.redirectURI.origin == nil
+        let isPublicOnLoopback = app.isPublic && !wayBack.redirectURI.isHTTPS
+        guard hasPrivateScheme || isPublicOnLoopback else { return nil }
         guard !isSilent else { throw OAuthError(.consentRequired, "The person must approve each sign-in to this app.") }
         let form = FormToken(for: try url(of: .approve, kept), in: context)
         guard !form.wasPosted(in: context) else { return nil }
-        let cancel = address(with: OAuthError(.accessDenied, "The person cancelled."))
-        let notice = Notice.approval(by: session.account, of: app, form: form, to: redirectURI, cancel: cancel)
+        let notice = Notice.approval(by: session.account, of: app, form: form, back: wayBack)
         return provider.pages.response(notice, to: context.request)
     }
 
-    private var issuer: String { provider.issuer.description }
     private var kept: Parameters { parameters.keeping(AuthorizationRequest.parameterNames) }
 
     private func url(of path: Issuer.Path, _ parameters: Parameters) throws(OAuthError) -> String {
         try provider.issuer.url(path, with: parameters)
-    }
-
-    private func address(with error: OAuthError) -> String {
-        redirectURI.adding(
-            Parameters([
-                "error": error.code.rawValue, "error_description": error.description, "state": state, "iss": issuer,
-            ]))
     }
 }

@@ -3,13 +3,18 @@ import HTTP
 import LatchkeyWire
 import OAuth
 
-/// What an app reads to set itself up: OpenID Connect Discovery §3, and the key set.
+/// What an app reads to set itself up: OpenID Connect Discovery §3, RFC 8414, and the key set.
 struct DiscoveryEndpoints: Sendable {
     let provider: Provider
 
     var endpoints: [Endpoint] {
         let configuration = Self.cacheable(configuration)
+        // RFC 8414 §3 puts the issuer's path after the well-known name, where OpenID Connect puts it before.
+        let metadata = Endpoint.Address.fromRoot(
+            "/.well-known/oauth-authorization-server" + provider.basePath.dropLast())
         return [
+            WebFinger(issuer: provider.issuer).endpoint,
+            .forApps("oidc_discovery", at: metadata, methods: ["GET", "HEAD"], writes: false) { _ in configuration },
             .forApps("oidc_discovery", at: .discovery, methods: ["GET", "HEAD"], writes: false) { _ in configuration },
             .forApps("oidc_keys", at: .keys, methods: ["GET", "HEAD"], writes: false) { context in
                 Self.cacheable(["keys": try provider.keys(doing: context.work).published()])
@@ -34,7 +39,7 @@ struct DiscoveryEndpoints: Sendable {
             "scopes_supported": Scopes.Scope.allCases.map(\.rawValue),
             "claims_supported": claims,
             "response_types_supported": ["code"],
-            "response_modes_supported": ["query"],
+            "response_modes_supported": ResponseMode.allCases.map(\.rawValue),
             "grant_types_supported": ["authorization_code", "refresh_token"],
             "subject_types_supported": ["public"],
             "id_token_signing_alg_values_supported": ["RS256"],
@@ -42,6 +47,8 @@ struct DiscoveryEndpoints: Sendable {
             "token_endpoint_auth_methods_supported": withOrWithoutSecret,
             "revocation_endpoint_auth_methods_supported": withOrWithoutSecret,
             "introspection_endpoint_auth_methods_supported": withSecret,
+            "backchannel_logout_supported": true,
+            "backchannel_logout_session_supported": true,
             "authorization_response_iss_parameter_supported": true,
             // Unlike the other switches, this one is taken as true when it is left out.
             "request_uri_parameter_supported": false,

@@ -4,6 +4,7 @@ import HTTP
 import LatchkeyWire
 import OAuth
 import Pages
+import Settings
 
 extension Endpoint {
     /// An endpoint that apps call. It reads no cookie, any origin may call it, and its errors are OAuth's.
@@ -11,9 +12,14 @@ extension Endpoint {
         _ name: String, at path: Issuer.Path, methods: [String], writes: Bool,
         _ handler: @escaping @Sendable (RequestContext) throws -> Response
     ) -> Endpoint {
-        var endpoint = Endpoint(name, at: .underBase(path.rawValue), methods: methods, access: .anyone, writes: writes)
-        {
-            context, _ in
+        forApps(name, at: .underBase(path.rawValue), methods: methods, writes: writes, handler)
+    }
+
+    static func forApps(
+        _ name: String, at address: Address, methods: [String], writes: Bool,
+        _ handler: @escaping @Sendable (RequestContext) throws -> Response
+    ) -> Endpoint {
+        var endpoint = Endpoint(name, at: address, methods: methods, access: .anyone, writes: writes) { context, _ in
             do {
                 return Reply(try handler(context))
             } catch {
@@ -35,7 +41,7 @@ extension Endpoint {
         var endpoint = Endpoint(name, at: .underBase(path.rawValue), methods: methods, access: .anyone) { context, _ in
             var reply: Reply
             do {
-                // Never the gate cookie, which apps on subdomains receive, and never a bearer token.
+                // Never a bearer token.
                 let session = try context.cookies.session.flatMap {
                     try context.work.sessions.find(.cookie($0, token: nil))
                 }
@@ -84,7 +90,7 @@ extension APIError {
                 status, error.code.rawValue, error.description,
                 headers: challenge.map { [("WWW-Authenticate", $0)] } ?? [])
             if let received = error.received { cause = "expected \(error.expected ?? "another"), received \(received)" }
-        case let error as SigningKeyError:
+        case let error as SecretFileError:
             self.init(503, "signing_key_unavailable", "The provider cannot use its signing key. Its log has the cause.")
             cause = error.description
         default:

@@ -23,13 +23,20 @@ struct LogoutEndpoints: Sendable {
     var endpoints: [Endpoint] {
         [
             .forBrowsers("oidc_logout", at: .logout, methods: ["GET", "POST"], of: provider) { context, session in
-                try answer(context, in: session) { try context.request.formOrQuery() }
+                guard !Self.isFromApp(context.request) else {
+                    return Reply(try TokenEndpoints(provider: provider).signOut(context))
+                }
+                return try answer(context, in: session) { try context.request.formOrQuery() }
             },
             .forBrowsers("oidc_confirm_logout", at: .confirmLogout, methods: ["POST"], of: provider) {
                 context, session in
                 try answer(context, in: session) { try Parameters(parsing: context.request.query) }
             },
         ]
+    }
+
+    private static func isFromApp(_ request: Request) -> Bool {
+        request.method == "POST" && (try? request.form().optional("refresh_token")) != nil
     }
 
     private func answer(_ context: RequestContext, in session: Session?, read: () throws -> Parameters) throws -> Reply

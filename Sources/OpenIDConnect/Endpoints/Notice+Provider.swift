@@ -14,22 +14,34 @@ extension Notice {
         Notice(status: 400, title: "oidc.badRequest.title", text: "oidc.badRequest.text", values: ["reason": reason])
     }
 
-    static func notMember(_ account: Account, of app: App, back: String, signInPage: String) -> Notice {
-        Notice(
-            status: 403, title: "oidc.notMember.title", text: "oidc.notMember.text",
-            values: ["app": app.name, "name": account.name],
-            actions: [.link("oidc.backToApp", to: back), .link("oidc.switchAccount", to: signInPage)])
-    }
-
-    static func approval(by account: Account, of app: App, form: FormToken, to uri: RedirectURI, cancel: String)
+    static func notMember(_ account: Account, of app: App, back: WayBack, error: OAuthError, signInPage: String)
         -> Notice
     {
         Notice(
+            status: 403, title: "oidc.notMember.title", text: "oidc.notMember.text",
+            values: ["app": app.name, "name": account.name],
+            actions: [back.button("oidc.backToApp", with: error), .link("oidc.switchAccount", to: signInPage)],
+            formTargets: formTargets(after: back.redirectURI))
+    }
+
+    static func approval(by account: Account, of app: App, form: FormToken, back: WayBack) -> Notice {
+        Notice(
             title: "oidc.approve.title", text: "oidc.approve.text", values: ["app": app.name, "name": account.name],
             actions: [
-                .form("common.continue", action: form.action, fields: form.fields), .link("common.cancel", to: cancel),
+                .form("common.continue", action: form.action, fields: form.fields),
+                back.button("common.cancel", with: OAuthError(.accessDenied, "The person cancelled.")),
             ],
+            formTargets: formTargets(after: back.redirectURI))
+    }
+
+    /// `script` is the address of submit.js.
+    static func posting(_ answer: Parameters, to uri: RedirectURI, by script: String) -> Notice {
+        var notice = Notice(
+            title: "oidc.post.title", text: "oidc.post.text",
+            actions: [.form("common.continue", action: uri.description, fields: answer.fields)],
             formTargets: formTargets(after: uri))
+        notice.script = script
+        return notice
     }
 
     static func logoutQuestion(to account: Account, form: FormToken, then uri: RedirectURI?, stay: String) -> Notice {

@@ -5,6 +5,7 @@ import FoundationEssentials
 import HTTP
 import LatchkeyWire
 import OAuth
+import Settings
 
 /// The endpoints at which an app gets, uses, checks and revokes its tokens.
 struct TokenEndpoints: Sendable {
@@ -35,7 +36,7 @@ struct TokenEndpoints: Sendable {
                         .unsupportedGrantType, "grant_type must be authorization_code or refresh_token.",
                         expected: "authorization_code or refresh_token", received: other)
                 }
-            } catch let error as SigningKeyError {
+            } catch let error as SecretFileError {
                 try AppAudit(work: issuance.work, provider: provider).record(
                     OAuthError(.temporarilyUnavailable, error.problem), of: attempt)
                 throw error
@@ -67,7 +68,7 @@ struct TokenEndpoints: Sendable {
         guard let token = try TokenInspection(work: context.work).activeAccessToken(text) else {
             throw OAuthError(.invalidToken, "The access token is unknown, has expired or has been revoked.")
         }
-        return .json(.object(token.person.claims(for: token.scopes)))
+        return .json(.object(token.person.claims(for: token.scopes, adding: token.appClaims)))
     }
 
     /// RFC 7662.
@@ -80,7 +81,7 @@ struct TokenEndpoints: Sendable {
         guard let token else { return .json(["active": false]) }
         var facts: JSON = [
             "active": true, "iss": provider.issuer.description, "client_id": token.appID, "aud": token.appID,
-            "sub": token.person.account.subject, "scope": token.scopes.description,
+            "sub": token.person.account.id.subject, "scope": token.scopes.description,
         ]
         if token.scopes.contains(.profile) { facts["username"] = token.person.account.username?.json }
         facts["token_type"] = (token.expiresAt == nil ? "refresh_token" : "Bearer").json
@@ -96,6 +97,16 @@ struct TokenEndpoints: Sendable {
         let inspection = TokenInspection(work: try context.work)
         try asApp(.appRevoke, context) { app, form, _ in try inspection.revoke(form.required("token"), by: app) }
         return .json([:])
+    }
+
+    /// The sign-out that MinIO's console posts from its server, with a refresh token in place of the person's browser.
+    /// No specification has it. The app takes any status but 204 for a failure.
+    func signOut(_ context: RequestContext) throws -> Response {
+        let inspection = TokenInspection(work: try context.work)
+        try asApp(.appSignOut, context) { app, form, _ in
+            try inspection.signOut(with: form.required("refresh_token"), by: app)
+        }
+        return Response(status: 204)
     }
 
     /// Authenticates the app, and runs `body`. Any refusal is recorded.

@@ -5,6 +5,7 @@ import LatchkeyWire
 import MariaDB
 import OAuth
 import Posix
+import Settings
 
 /// Makes, publishes and rotates the keys that sign ID tokens.
 ///
@@ -32,14 +33,14 @@ package struct SigningKeys: Service {
         return key
     }
 
-    func decrypt(_ key: StoredKey) throws(SigningKeyError) -> RSASigningKey {
+    func decrypt(_ key: StoredKey) throws(SecretFileError) -> RSASigningKey {
         guard let der = try secretFile.read().decrypt(key.encrypted, label: Array(key.publicKey.id.utf8)),
             let signingKey = RSASigningKey(der: der)
         else { throw unreadable }
         return signingKey
     }
 
-    /// Throws `SigningKeyError` unless this host can sign. Returns the key's id, or nil if none has been needed yet.
+    /// Throws `SecretFileError` unless this host can sign. Returns the key's id, or nil if none has been needed yet.
     package func check() throws -> String? {
         _ = try secretFile.read()
         guard let key = try database.signingKeys.all().signing(at: now) else { return nil }
@@ -109,8 +110,8 @@ package struct SigningKeys: Service {
             serial: serial, publicKey: publicKey, encrypted: encrypted, createdAt: now, signsFrom: signsFrom)
     }
 
-    private var unreadable: SigningKeyError {
-        SigningKeyError(
+    private var unreadable: SecretFileError {
+        SecretFileError(
             problem: "The secret file \(secretFile.path) is not the one that encrypted the signing keys.",
             fix: "Copy the right one from another host or a backup. If it is lost, run: latchkey apps rotate-key --now")
     }

@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import FoundationEssentials
 import MariaDB
 import OAuth
@@ -11,13 +12,14 @@ struct StoredAccessToken: Sendable {
     let expiresAt: Date
     let appID: String
     let appGroups: [String]
+    let appClaims: [GroupClaim]
     let session: BackingSession
 
     static let lookup: SharedLookup<[UInt8]> = SharedLookup { ids in
         """
-        SELECT t.id, t.token_hash, t.scopes, t.expires_at, a.id, a.group_names, \(BackingSession.columns)
+        SELECT t.id, t.token_hash, t.scopes, t.expires_at, a.id, a.group_names, a.claims, \(BackingSession.columns)
         FROM apptoken t STRAIGHT_JOIN appauthorization z ON z.id = t.authorization_id
-        STRAIGHT_JOIN app a ON a.id = z.app_id \(BackingSession.joins)
+        \(BackingSession.joins)
         WHERE t.id IN (\(list: ids))
         """
     }
@@ -29,7 +31,8 @@ struct StoredAccessToken: Sendable {
         scopes = try row.next()
         expiresAt = try row.next()
         appID = try row.next()
-        appGroups = try row.next(String.self).split(separator: ",").map(String.init)
+        appGroups = AppStore.groups(in: try row.next())
+        appClaims = try [GroupClaim](column: row.next())
         session = try BackingSession(&row, of: rows)
     }
 }
@@ -38,24 +41,18 @@ struct StoredAccessToken: Sendable {
 struct AccessTokenStore {
     let database: Database
 
-    func insert(_ token: OpaqueToken, of authorizationID: [UInt8], scopes: Scopes, expiresAt: Date) throws {
+    func insert(_ token: OpaqueToken, of authorization: Authorization, scopes: Scopes, expiresAt: Date) throws {
+        let holder = authorization.holder
         try database.execute(
             """
-            INSERT INTO apptoken (id, authorization_id, token_hash, scopes, expires_at)
-            VALUES (\(token.id), \(authorizationID), \(token.hash), \(scopes), \(expiresAt))
+            INSERT INTO apptoken (id, authorization_id, holder, token_hash, scopes, expires_at)
+            VALUES (\(token.id), \(authorization.id), \(holder.value), \(token.hash), \(scopes), \(expiresAt))
             """)
+        try holder.trim("apptoken", where: "TRUE", by: "id DESC", keeping: ProviderLimits.accessTokens, in: database)
     }
 
     func delete(_ id: [UInt8]) throws {
         try database.execute("DELETE FROM apptoken WHERE id = \(id)")
-    }
-
-    /// Deletes a few of an authorization's oldest tokens, beyond the newest `kept`.
-    func trim(of authorizationID: [UInt8], keeping kept: Int) throws {
-        let surplus: [[UInt8]] = try database.column(
-            "SELECT id FROM apptoken WHERE authorization_id = \(authorizationID) ORDER BY id DESC LIMIT 4 OFFSET \(kept)"
-        )
-        for id in surplus { try delete(id) }
     }
 }
 

@@ -18,7 +18,10 @@ struct Authorization: Sendable {
     let challenge: CodeChallenge?
     let refreshHash: [UInt8]?
     let chainHash: [UInt8]?
+    let appGroups: [String]
     let session: BackingSession
+
+    var holder: Holder { Holder(session.person.account.id, at: appID) }
 }
 
 extension Scopes: SQLValue {
@@ -30,7 +33,8 @@ extension Scopes: SQLValue {
     }
 }
 
-/// The `appauthorization` table.
+/// The `appauthorization` table. Nothing cascades into it or out of it, so that a revocation need not wait for however
+/// many rows there are. Every query joins a row to its session and its app instead, and finds nothing without them.
 struct AuthorizationStore {
     let database: Database
 
@@ -39,29 +43,37 @@ struct AuthorizationStore {
         of app: App,
         in session: Session
     ) throws {
+        let holder = Holder(session.account.id, at: app.id)
         try database.execute(
             """
-            INSERT INTO appauthorization (id, app_id, session_id, scopes, checked_at, code_hash, code_expires_at,
-                redirect_uri, nonce, code_challenge)
-            VALUES (\(code.id), \(app.id), \(session.id), \(request.scopes), \(session.checkedAt), \(code.hash),
-                \(expiresAt), \(redirectURI.description), \(request.nonce.map { Array($0.utf8) }),
-                \(request.challenge?.hash))
+            INSERT INTO appauthorization (id, app_id, app_registration, session_id, holder, scopes, checked_at, code_hash,
+                code_expires_at, redirect_uri, nonce, code_challenge)
+            VALUES (\(code.id), \(app.id), \(app.registration), \(session.id), \(holder.value), \(request.scopes),
+                \(session.checkedAt), \(code.hash), \(expiresAt), \(redirectURI.description),
+                \(request.nonce.map { Array($0.utf8) }), \(request.challenge?.hash))
             """)
+        // Codes are counted apart from sign-ins, since any site can make a browser ask for them.
+        try holder.trim(
+            "appauthorization", where: "code_expires_at IS NOT NULL", by: "code_expires_at DESC, id DESC",
+            keeping: ProviderLimits.unspentCodes, in: database)
     }
 
-    func find(_ id: [UInt8]) throws -> Authorization? {
+    /// With `holding`, neither its session nor its app can change until the transaction ends.
+    func find(_ id: [UInt8], holding: Bool = false) throws -> Authorization? {
+        let lock: SQL = holding ? "LOCK IN SHARE MODE" : ""
         let rows = try database.rows(
             """
             SELECT z.app_id, z.scopes, z.checked_at, z.code_hash, z.code_expires_at, z.redirect_uri, z.nonce,
-                z.code_challenge, z.refresh_hash, z.chain_hash, \(BackingSession.columns)
-            FROM appauthorization z \(BackingSession.joins) WHERE z.id = \(id)
+                z.code_challenge, z.refresh_hash, z.chain_hash, a.group_names, \(BackingSession.columns)
+            FROM appauthorization z \(BackingSession.joins) WHERE z.id = \(id) \(lock)
             """)
         guard var row = rows.first else { return nil }
         return Authorization(
             id: id, appID: try row.next(), scopes: try row.next(), checkedAt: try row.next(), codeHash: try row.next(),
             codeExpiresAt: try row.next(), redirectURI: try row.next(), nonce: try row.next(),
             challenge: try row.next([UInt8]?.self).map(CodeChallenge.init(hash:)), refreshHash: try row.next(),
-            chainHash: try row.next(), session: try BackingSession(&row, of: rows))
+            chainHash: try row.next(), appGroups: AppStore.groups(in: try row.next()),
+            session: try BackingSession(&row, of: rows))
     }
 
     /// False if the code was spent already. The write is conditional, so only one of two racing requests can succeed,
@@ -83,22 +95,16 @@ struct AuthorizationStore {
         ).matchedRows == 1
     }
 
-    /// Its access tokens go with it. False if it was gone already.
+    /// Its access tokens end with it. False if it was gone already.
     @discardableResult
     func delete(_ id: [UInt8]) throws -> Bool {
         try database.execute("DELETE FROM appauthorization WHERE id = \(id)").matchedRows == 1
     }
 
-    /// Deletes a few of a session's oldest sign-ins to an app, beyond the newest `kept`. Unspent codes do not count,
-    /// since any site can make a browser ask for those.
-    func trim(of session: SessionID, appID: String, keeping kept: Int) throws {
-        let surplus: [[UInt8]] = try database.column(
-            """
-            SELECT id FROM appauthorization FORCE INDEX (owner)
-            WHERE session_id = \(session) AND app_id = \(appID) AND code_expires_at IS NULL
-            ORDER BY id DESC LIMIT 4 OFFSET \(kept)
-            """)
-        for id in surplus { try delete(id) }
+    func trimSignIns(of holder: Holder) throws {
+        try holder.trim(
+            "appauthorization", where: "code_expires_at IS NULL", by: "code_expires_at DESC, id DESC",
+            keeping: ProviderLimits.signIns, in: database)
     }
 }
 

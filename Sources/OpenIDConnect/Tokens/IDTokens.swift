@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import FoundationEssentials
 import LatchkeyCrypto
 import LatchkeyWire
@@ -13,13 +14,15 @@ struct IDTokenHint {
 
     fileprivate init?(_ claims: JSON) {
         guard let appID = claims["aud"]?.string, let subject = claims["sub"]?.string else { return nil }
+        // A logout token is signed with the same key.
+        guard claims["events"] == nil else { return nil }
         self.appID = appID
         self.subject = subject
         sessionTag = claims["sid"]?.string
     }
 
     func names(_ account: Account) -> Bool {
-        subject.isIdentical(toText: account.subject)
+        subject.isIdentical(toText: account.id.subject)
     }
 
     func belongs(to session: Session) -> Bool {
@@ -35,7 +38,7 @@ struct IDTokens: Service {
     let provider: Provider
 
     func issue(
-        for authorization: Authorization, scopes: Scopes, nonce: String?, accessToken: OpaqueToken
+        for authorization: Authorization, of app: App, scopes: Scopes, nonce: String?, accessToken: OpaqueToken
     ) throws -> String {
         let accessTokenHash = SHA256.hash(Array(accessToken.text.utf8))
         var own: JSON = [
@@ -45,7 +48,8 @@ struct IDTokens: Service {
             "at_hash": Base64.url(Array(accessTokenHash.prefix(16))),
         ]
         own["nonce"] = nonce?.json
-        let claims = JSON.object((own.members ?? []) + authorization.session.person.claims(for: scopes))
+        let claims = JSON.object(
+            (own.members ?? []) + authorization.session.person.claims(for: scopes, adding: app.settings.claims))
         let signer = try provider.signer(doing: work)
         return try SignedToken.sign(claims, with: signer.key, id: signer.id)
     }
@@ -65,7 +69,7 @@ struct IDTokens: Service {
     }
 
     /// The `sid` claim. It differs for each app, so it does not tell apps the session's id.
-    fileprivate static func tag(of session: SessionID, for appID: String) -> String {
+    static func tag(of session: SessionID, for appID: String) -> String {
         Base64.url(Array(SHA256.hash(Array("\(appID) \(session)".utf8)).prefix(16)))
     }
 }

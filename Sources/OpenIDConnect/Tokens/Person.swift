@@ -1,4 +1,5 @@
 import Accounts
+import Apps
 import FoundationEssentials
 import LatchkeyCrypto
 import LatchkeyWire
@@ -13,9 +14,10 @@ struct Person: Sendable {
     /// In alphabetical order.
     let groups: [String]
 
-    /// The same for the ID token and for userinfo. A claim with no value is left out (Core §5.3.2).
-    func claims(for scopes: Scopes) -> [JSON.Member] {
-        var claims: [(name: String, value: JSON?)] = [("sub", account.subject.json)]
+    /// The same for the ID token and for userinfo. A claim with no value is left out (Core §5.3.2). The app's own
+    /// claims need no scope, since many apps cannot ask for one.
+    func claims(for scopes: Scopes, adding appClaims: [GroupClaim]) -> [JSON.Member] {
+        var claims: [(name: String, value: JSON?)] = [("sub", account.id.subject.json)]
         if scopes.contains(.profile) {
             let name = account.displayName.isEmpty ? account.username : account.displayName
             claims += [("name", name?.json), ("preferred_username", account.username?.json)]
@@ -25,14 +27,15 @@ struct Person: Sendable {
         }
         if scopes.contains(.groups) { claims.append(("groups", groups.json)) }
         return claims.compactMap { name, value in value.map { JSON.Member(name, $0) } }
+            + appClaims.members(for: account, in: groups)
     }
 }
 
-extension Account {
+extension UserID {
     /// The `sub` claim. It must be ASCII (Core §2), or an app could take an imported "josé" for "jose". The hash is
     /// longer than any id, so it equals none.
     var subject: String {
-        id.handle.allSatisfy { $0 < 0x80 } ? id.description : Base64.url(SHA256.hash(id.handle))
+        description.utf8.allSatisfy { $0 < 0x80 } ? description : Base64.url(SHA256.hash(Array(description.utf8)))
     }
 }
 
@@ -40,8 +43,9 @@ extension Account {
 struct BackingSession: Sendable {
     /// These come last in a query, which gives one row for each of the account's groups.
     static let columns: SQL = "s.id, s.created_at, s.last_seen_at, u.disabled, \(Account.columns), g.name"
-    /// For a query that calls the `appauthorization` table `z`.
+    /// For a query that calls the `appauthorization` table `z`. It calls the app `a`.
     static let joins: SQL = """
+        STRAIGHT_JOIN app a ON a.id = z.app_id AND a.registration = z.app_registration
         STRAIGHT_JOIN usersession s ON s.id = z.session_id STRAIGHT_JOIN user u ON u.id = s.user_id
         LEFT JOIN usergroup g ON g.user_id = u.id
         """

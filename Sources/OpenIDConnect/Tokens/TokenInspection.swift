@@ -9,6 +9,7 @@ struct ActiveToken {
     let appID: String
     let scopes: Scopes
     let person: Person
+    let appClaims: [GroupClaim]
     /// Nil for a refresh token, which lasts as long as its session.
     let expiresAt: Date?
 }
@@ -22,7 +23,8 @@ struct TokenInspection: Service {
             stored.session.objection(forGroups: stored.appGroups, cutoff: work.sessions.cutoff) == nil
         else { return nil }
         return ActiveToken(
-            appID: stored.appID, scopes: stored.scopes, person: stored.session.person, expiresAt: stored.expiresAt)
+            appID: stored.appID, scopes: stored.scopes, person: stored.session.person, appClaims: stored.appClaims,
+            expiresAt: stored.expiresAt)
     }
 
     /// An access or refresh token of `app`. Another app's is as good as unknown.
@@ -34,7 +36,22 @@ struct TokenInspection: Service {
             stored.appID == app.id,
             stored.session.objection(forGroups: app.settings.groups, cutoff: work.sessions.cutoff) == nil
         else { return nil }
-        return ActiveToken(appID: app.id, scopes: stored.scopes, person: stored.session.person, expiresAt: nil)
+        return ActiveToken(
+            appID: app.id, scopes: stored.scopes, person: stored.session.person, appClaims: app.settings.claims,
+            expiresAt: nil)
+    }
+
+    /// Signs out the session behind a refresh token of `app`. A token that no longer works ends nothing.
+    func signOut(with text: String, by app: App) throws {
+        guard let token = OpaqueToken(text, kind: .refresh), try activeToken(text, of: app) != nil,
+            let session = try database.authorizations.find(token.id)?.session
+        else { return }
+        let id = session.person.account.id
+        try database.transaction {
+            try database.users.lock(id)
+            guard try database.sessions.delete(session.id, of: id) else { return }
+            try work.audit.record(.signOut, about: id, detail: app.name)
+        }
     }
 
     /// RFC 7009: a refresh token takes its access tokens with it, and an unknown token is no error.

@@ -27,18 +27,13 @@ struct TokenIssuance: Service {
     let work: Work
     let provider: Provider
 
-    /// Nil if the session or the app was removed meanwhile.
     func issueCode(
         for request: AuthorizationRequest, to redirectURI: RedirectURI, of app: App, in session: Session
-    ) throws -> OpaqueToken? {
+    ) throws -> OpaqueToken {
         let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
-        do {
-            try database.authorizations.insert(
-                code, expiresAt: now + ProviderLimits.codeLife, for: request, to: redirectURI, of: app, in: session)
-            return code
-        } catch let error as DatabaseError where error.kind == .missingParent {
-            return nil
-        }
+        try database.authorizations.insert(
+            code, expiresAt: now + ProviderLimits.codeLife, for: request, to: redirectURI, of: app, in: session)
+        return code
     }
 
     /// RFC 6749 §4.1.3, for an app that has authenticated.
@@ -63,13 +58,14 @@ struct TokenIssuance: Service {
         try requireLive(authorization, for: app, &attempt)
 
         let refresh = OpaqueToken(.refresh, idPrefix: authorization.id)
-        let tokens = try tokens(for: authorization, authorization.scopes, nonce: authorization.nonce, refresh: refresh)
+        let tokens = try tokens(
+            for: authorization, of: app, authorization.scopes, nonce: authorization.nonce, refresh: refresh)
         try commit(tokens, of: authorization, spending: .code, &attempt) {
-            // The event comes first because it locks the account's row, and changes to an account lock that first too.
+            // These two come first because they lock the account's row, and changes to an account lock that first too.
+            try noteSignIn(of: authorization)
             try work.audit.record(.appSignIn, about: authorization.session.person.account.id, detail: app.name)
             guard try database.authorizations.spendCode(for: refresh) else { throw AlreadySpent() }
-            try database.authorizations.trim(
-                of: authorization.session.id, appID: app.id, keeping: ProviderLimits.authorizationsPerSessionAndApp)
+            try database.authorizations.trimSignIns(of: authorization.holder)
         }
         return tokens
     }
@@ -89,12 +85,10 @@ struct TokenIssuance: Service {
 
         // A confidential app may refresh from several processes at once, and its secret protects the token.
         let new = app.isPublic ? old.rotated() : old
-        let tokens = try tokens(for: authorization, scopes, nonce: nil, refresh: new)
+        let tokens = try tokens(for: authorization, of: app, scopes, nonce: nil, refresh: new)
         work.sessions.noteUse(of: authorization.session.id, lastSeenAt: authorization.session.lastSeenAt)
         try commit(tokens, of: authorization, spending: .refresh, &attempt) {
             if app.isPublic, try !database.authorizations.replace(old, with: new) { throw AlreadySpent() }
-            try database.accessTokens.trim(
-                of: authorization.id, keeping: ProviderLimits.accessTokensPerAuthorization - 1)
         }
         return tokens
     }
@@ -121,13 +115,28 @@ struct TokenIssuance: Service {
         throw OAuthError(.invalidGrant, objection)
     }
 
+    /// No ID token leaves before its `sid` is on record, so that a revocation can tell the app of it.
+    private func noteSignIn(of authorization: Authorization) throws {
+        let session = authorization.session
+        do {
+            try work.appSessions.noteSignIn(of: session.id, by: session.person.account.id, to: authorization.appID) {
+                guard let held = try database.authorizations.find(authorization.id, holding: true),
+                    held.session.objection(forGroups: held.appGroups, cutoff: work.sessions.cutoff) == nil
+                else { throw OAuthError(.invalidGrant, "The sign-in has been revoked.") }
+            }
+        } catch is AppSessionService.TooManyWaiting {
+            throw OAuthError(
+                .temporarilyUnavailable, "Too many of this account's sign-outs are waiting to be delivered.")
+        }
+    }
+
     /// Signing comes before any write, so that a host which cannot sign spends nothing.
     private func tokens(
-        for authorization: Authorization, _ scopes: Scopes, nonce: String?, refresh: OpaqueToken
+        for authorization: Authorization, of app: App, _ scopes: Scopes, nonce: String?, refresh: OpaqueToken
     ) throws -> IssuedTokens {
         let access = OpaqueToken(.access, idPrefix: now.sortableBytes)
         let id = try IDTokens(work: work, provider: provider)
-            .issue(for: authorization, scopes: scopes, nonce: nonce, accessToken: access)
+            .issue(for: authorization, of: app, scopes: scopes, nonce: nonce, accessToken: access)
         return IssuedTokens(access: access, refresh: refresh, id: id, scopes: scopes)
     }
 
@@ -140,7 +149,7 @@ struct TokenIssuance: Service {
             try database.transaction {
                 try spend()
                 try database.accessTokens.insert(
-                    tokens.access, of: authorization.id, scopes: tokens.scopes,
+                    tokens.access, of: authorization, scopes: tokens.scopes,
                     expiresAt: now + ProviderLimits.tokenLife)
             }
         } catch is AlreadySpent {

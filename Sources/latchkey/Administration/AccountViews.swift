@@ -55,6 +55,7 @@ extension AccountDetails {
         var json = overview.json
         json["credo"] = overview.account.credo.json
         json["recoveryCodesLeft"] = recoveryCodesLeft.json
+        json["apps"] = apps.json
         json["passkeys"] = .array(
             passkeys.map {
                 [
@@ -97,6 +98,9 @@ extension AccountDetails {
         try section(
             "Sessions", Table("STARTED (UTC)", "LAST SEEN (UTC)", "ADDRESS", "USER AGENT"),
             rows: sessions.map { [$0.createdAt.readable, $0.lastSeenAt.readable, $0.address, $0.userAgent] })
+        try section(
+            "Apps", Table("NAME", "LAST SIGN-IN (UTC)", "ITS SESSIONS"),
+            rows: apps.map { [$0.name, $0.lastSignInAt.readable, $0.stateInWords] })
     }
 
     private func section(_ title: String, _ table: consuming Table, rows: [[String?]]) throws(SystemError) {

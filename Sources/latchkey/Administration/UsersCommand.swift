@@ -2,6 +2,7 @@ import API
 import Accounts
 import Administration
 import LatchkeyWire
+import MariaDB
 import PasskeyVerifier
 import Settings
 
@@ -59,7 +60,9 @@ enum UsersCommand: Command {
         }
         func update(_ outcome: String, _ update: AccountUpdate) throws {
             let user = try user()
-            try change(arguments, outcome) { try $0.update(user, update) }
+            try change(arguments, outcome, closesApps: update.isDisabled == true || update.terms == .cleanStart) {
+                try $0.update(user, update)
+            }
         }
 
         switch action {
@@ -79,7 +82,7 @@ enum UsersCommand: Command {
             try update("has a clean start", cleanStart)
         case .logout:
             let user = try user()
-            try change(arguments, "is signed out") {
+            try change(arguments, "is signed out", closesApps: true) {
                 try $0.signOutEverywhere(user, revokingCodes: arguments.has(revokeCodes))
             }
         case .removePasskey:
@@ -88,10 +91,7 @@ enum UsersCommand: Command {
             }
             let (user, id) = (try arguments.reference(to: words[0]), try CredentialID(argument: words[1]))
             try change(arguments, "has one passkey fewer") { try $0.removePasskey(id, of: user) }
-        case .delete:
-            let user = try user()
-            let deleted = try arguments.settings().administrator().accounts.delete(user)
-            try Console.print(arguments.has(.json) ? deleted.json.text : "\(deleted.account.label) is deleted.")
+        case .delete: try delete(user(), arguments)
         case .releaseName:
             guard words.count == 1 else { throw UsageError("Give one NAME: latchkey users release-name NAME") }
             let name = try Username(words[0])
@@ -112,16 +112,30 @@ enum UsersCommand: Command {
     }
 
     private static func change(
-        _ arguments: Arguments, _ outcome: String, _ perform: (AccountChanges) throws -> ChangedAccount
+        _ arguments: Arguments, _ outcome: String, closesApps: Bool = false,
+        _ perform: (AccountChanges) throws -> ChangedAccount
     ) throws {
         let settings = try arguments.settings()
-        let changed = try perform(try settings.administrator().accounts)
+        let administrator = try settings.administrator()
+        let changed = try perform(administrator.accounts)
         var json = changed.reportWarnings()
         json["endedSessions"] = changed.endedSessions.json
         json["link"] = changed.link.map(settings.json(ofLink:))
+        let id = changed.overview.account.id
+        if closesApps { json["apps"] = try administrator.database.appSessions.uses(by: id).json }
         guard !arguments.has(.json) else { return try Console.print(json.text) }
         try Console.print("\(changed.overview.account.label) \(outcome). Sessions ended: \(changed.endedSessions).")
         try changed.printLink(with: settings)
+        if closesApps { try AppClosing.print(for: id, in: administrator.database) }
+    }
+
+    private static func delete(_ user: AccountReference, _ arguments: Arguments) throws {
+        let administrator = try arguments.settings().administrator()
+        let apps = try administrator.directory.details(of: user).apps
+        let deleted = try administrator.accounts.delete(user)
+        guard !arguments.has(.json) else { return try Console.print(deleted.json.text) }
+        try Console.print("\(deleted.account.label) is deleted.")
+        try AppClosing.printAfterDeletion(apps, in: administrator.database)
     }
 
     private static func list(_ arguments: Arguments) throws {

@@ -13,10 +13,17 @@ struct AppOptions {
         "group", value: "NAME", help: "Whose members may sign in; '*' is everyone")
     private static let logoutURI: Option = Option(
         "logout-uri", value: "URL", help: "Where the app may send people after signing out; '' for nowhere")
+    private static let backchannelLogoutURI: Option = Option(
+        "backchannel-logout-uri", value: "URL", help: "Where the app is told that someone is signed out; '' for nowhere"
+    )
+    private static let claim: Option = Option(
+        "claim", value: "GROUP:NAME=JSON", help: "A claim for that group's members; '' for none")
     private static let url: Option = Option("url", value: "URL", help: "Where the account page links to")
     private static let name: Option = Option("name", value: "NAME", help: "With update: rename it")
 
-    static let forAdding: [Option] = [gate, redirectURI, group, logoutURI, url]
+    static let forAdding: [Option] = [
+        gate, redirectURI, group, logoutURI, backchannelLogoutURI, .allowPlainHTTP, claim, url,
+    ]
     static let all: [Option] = forAdding + [name]
 
     private let newName: String?
@@ -24,6 +31,8 @@ struct AppOptions {
     private let gates: [WebOrigin]?
     private let redirectURIs: [RedirectURI]?
     private let logoutURIs: [RedirectURI]?
+    private let backchannelLogoutURIs: [ReceiverURL]?
+    private let claims: [GroupClaim]?
     private let urls: [RedirectURI]?
 
     init(_ arguments: Arguments) throws(UsageError) {
@@ -33,6 +42,8 @@ struct AppOptions {
         gates = try Self.gates(in: arguments)
         redirectURIs = try Self.uris(Self.redirectURI, in: arguments)
         logoutURIs = try Self.uris(Self.logoutURI, in: arguments)
+        backchannelLogoutURIs = try Self.backchannelLogoutURIs(in: arguments)
+        claims = try Self.claims(in: arguments)
         urls = try Self.uris(Self.url, in: arguments)
     }
 
@@ -54,6 +65,8 @@ struct AppOptions {
         if let gates { settings.gate = gates.first }
         if let redirectURIs { settings.redirectURIs = redirectURIs }
         if let logoutURIs { settings.logoutURIs = logoutURIs }
+        if let backchannelLogoutURIs { settings.backchannelLogoutURI = backchannelLogoutURIs.first }
+        if let claims { settings.claims = claims }
         if let urls { settings.url = urls.last }
     }
 
@@ -65,6 +78,30 @@ struct AppOptions {
         } catch {
             throw UsageError("--gate \(text.clipped(to: 200)) cannot be used. \(error)")
         }
+    }
+
+    private static func backchannelLogoutURIs(in arguments: Arguments) throws(UsageError) -> [ReceiverURL]? {
+        guard let text = arguments.value(backchannelLogoutURI)?.trimmed else {
+            guard arguments.has(.allowPlainHTTP) else { return nil }
+            throw UsageError("--allow-plain-http goes with --backchannel-logout-uri.")
+        }
+        guard arguments.values(backchannelLogoutURI).count == 1 else {
+            throw UsageError("An app has one --backchannel-logout-uri.")
+        }
+        return text.isEmpty ? [] : [try arguments.receiverURL(text)]
+    }
+
+    private static func claims(in arguments: Arguments) throws(UsageError) -> [GroupClaim]? {
+        guard arguments.has(claim) else { return nil }
+        var claims: [GroupClaim] = []
+        for text in arguments.values(claim).map(\.trimmed) where !text.isEmpty {
+            do {
+                claims.append(try GroupClaim(text))
+            } catch {
+                throw UsageError("--claim \(text.clipped(to: 200)) cannot be used. \(error)")
+            }
+        }
+        return claims
     }
 
     private static func uris(_ option: Option, in arguments: Arguments) throws(UsageError) -> [RedirectURI]? {

@@ -1,4 +1,5 @@
 import Apps
+import Deliveries
 import FoundationEssentials
 import LatchkeyWire
 import OAuth
@@ -51,15 +52,21 @@ struct AppViews {
             })
     }
 
-    func print(_ app: App, failures: [AppFailure]) throws {
+    func print(_ app: App, failures: [AppFailure], backlog: Backlog? = nil) throws {
         guard !isJSON else {
             var json = addresses(of: app, addedTo: app.json)
             json["failures"] = failures.json
+            json["deliveries"] = backlog?.json
             return try Console.print(json.text)
         }
         let rest: [[String?]] = [["Kind", kind(of: app)], ["Groups", groups(of: app)], ["URL", app.homeURL]]
         let uris: [[String?]] = [
             ["Redirect URIs", list(app.settings.redirectURIs)], ["Logout URIs", list(app.settings.logoutURIs)],
+            [
+                "Back-channel logout",
+                app.settings.backchannelLogoutURI?.description ?? "none: close its sessions by hand",
+            ],
+            ["Sign-outs", backlog?.summary], ["Claims", app.settings.claims.map(\.description).joined(separator: " ")],
         ]
         var table = Table()
         try table.print([["Name", app.name]] + connection(of: app) + rest + (app.settings.isOpenID ? uris : []))
@@ -68,6 +75,16 @@ struct AppViews {
             try Console.print("\(failure.at.readable)  \(failure.code): \(failure.detail.printable)")
             if let expected = failure.expected { try Console.print("  expected  \(expected.printable)") }
             if let received = failure.received { try Console.print("  received  \(received.printable)") }
+        }
+    }
+
+    func print(_ changes: [AppChange], isTrial: Bool) throws {
+        for change in changes where change.kind != .removed { warn(about: change.app) }
+        guard !isJSON else { return try Console.print((["changes": changes, "dryRun": isTrial] as JSON).text) }
+        if changes.isEmpty { try Console.print("The registry already matches the file.") }
+        for change in changes {
+            let members = change.members.isEmpty ? "" : ": " + change.members.joined(separator: ", ")
+            try Console.print("\(change.app.name) \(isTrial ? "would be" : "is") \(change.kind.rawValue)\(members).")
         }
     }
 

@@ -3,7 +3,6 @@ import Administration
 import Apps
 import LatchkeyWire
 import MariaDB
-import OpenIDConnect
 import Settings
 
 /// Any error, as the person or script that ran a command is told of it. docs/commands.md lists the codes.
@@ -24,7 +23,7 @@ struct CommandFailure {
             case let error as DatabaseError where error.kind == .outcomeUnknown: ("outcome_unknown", .failed)
             case let error as DatabaseError where error.isOutage || error.kind == .conflict: ("unavailable", .failed)
             case let error as AppRegistryError: (error.code, .failed)
-            case is SigningKeyError: ("signing_key_unavailable", .failed)
+            case is SecretFileError: ("signing_key_unavailable", .failed)
             case is SchemaError: ("schema_mismatch", .failed)
             default: ("failed", .failed)
             }

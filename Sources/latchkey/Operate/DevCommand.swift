@@ -5,7 +5,6 @@ import Glibc
 import LatchkeyServer
 import LocalServers
 import NginxSite
-import OpenIDConnect
 import Posix
 import Settings
 

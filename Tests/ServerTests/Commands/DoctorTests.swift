@@ -94,7 +94,7 @@ struct DoctorTests {
 
         try site.sql("SET GLOBAL max_connections = 20, GLOBAL innodb_flush_log_at_trx_commit = 0")
         let mistuned = try examine(site, [.workers: "20"])
-        #expect(mistuned.hasOnlyProblem("need 23 connections") && mistuned.warns("not durable"))
+        #expect(mistuned.hasOnlyProblem("need 24 connections") && mistuned.warns("not durable"))
         server.kill()
         #expect(try examine(site).hasOnlyProblem("cannot be used"))
     }

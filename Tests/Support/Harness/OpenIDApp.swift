@@ -22,7 +22,7 @@ package struct OpenIDApp: Sendable {
     package init(
         on stack: Stack, registeredBy program: String = Programs.latchkey, group: String = "*",
         redirectURI: String = "https://app.example.test/callback",
-        isPublic: Bool = false
+        isPublic: Bool = false, options: [String] = []
     ) throws {
         self.stack = stack
         self.redirectURI = redirectURI
@@ -31,7 +31,8 @@ package struct OpenIDApp: Sendable {
             program, "apps", "add", name, "--config", stack.configuration, "--json", "--group", group,
             "--redirect-uri", redirectURI, "--logout-uri", Self.logoutURI,
         ]
-        let printed = try JSON(parsing: Array(Programs.run(command + (isPublic ? ["--public"] : [])).checked().utf8))
+        let printed = try JSON(
+            parsing: Array(Programs.run(command + options + (isPublic ? ["--public"] : [])).checked().utf8))
         id = printed["clientId"]?.string ?? ""
         secret = printed["clientSecret"]?.string
     }
@@ -112,22 +113,11 @@ package struct OpenIDApp: Sendable {
             self.id = id
         }
 
-        package var header: JSON { (try? JSON(parsing: part(0))) ?? .null }
-        package var claims: JSON { (try? JSON(parsing: part(1))) ?? .null }
+        package var header: JSON { WebToken(id).header }
+        package var claims: JSON { WebToken(id).claims }
+        package var sid: String { claims["sid"]?.string ?? "" }
 
-        package func isSigned(byOneOf keys: [JSON]) -> Bool {
-            guard let key = keys.first(where: { $0["kid"] == header["kid"] }),
-                let modulus = key["n"]?.string.flatMap(Base64.decode),
-                let exponent = key["e"]?.string.flatMap(Base64.decode)
-            else { return false }
-            let signed = Array(id.split(separator: ".").prefix(2).joined(separator: ".").utf8)
-            return PublicKey(.rsa(modulus: modulus, exponent: exponent))?
-                .verifies(part(2), of: signed, scheme: .rsaPKCS1(.sha256)) == true
-        }
-
-        private func part(_ index: Int) -> [UInt8] {
-            id.split(separator: ".").dropFirst(index).first.flatMap { Base64.decode(String($0)) } ?? []
-        }
+        package func isSigned(byOneOf keys: [JSON]) -> Bool { WebToken(id).isSigned(byOneOf: keys) }
     }
 }
 

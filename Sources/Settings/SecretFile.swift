@@ -1,17 +1,21 @@
 import LatchkeyCrypto
 import LatchkeyWire
 import Posix
-import Settings
 
-/// Why no ID token can be signed, and what the operator can do about it.
-package struct SigningKeyError: Error, CustomStringConvertible {
+/// Why a stored key cannot be opened, and what the operator can do about it.
+package struct SecretFileError: Error, CustomStringConvertible {
     package let problem: String
     package let fix: String
+
+    package init(problem: String, fix: String) {
+        self.problem = problem
+        self.fix = fix
+    }
 
     package var description: String { problem + " " + fix }
 }
 
-/// The file whose key encrypts the signing keys, so that the database alone cannot sign anyone in.
+/// The file whose key encrypts the keys that sign tokens and webhooks, so that the database alone can forge neither.
 package struct SecretFile: Sendable {
     private static let sizeLimit: Int = 1024
 
@@ -28,7 +32,7 @@ package struct SecretFile: Sendable {
         try Files.write(Array(line.utf8), to: path, mode: 0o600)
     }
 
-    func read() throws(SigningKeyError) -> EncryptionKey {
+    package func read() throws(SecretFileError) -> EncryptionKey {
         let fix =
             "Copy it from another host or a backup, readable by the pool's user. "
             + "If there is none, make it with: openssl rand -base64 32"
@@ -36,11 +40,11 @@ package struct SecretFile: Sendable {
         do {
             bytes = try Files.read(path, limit: Self.sizeLimit)
         } catch {
-            throw SigningKeyError(problem: "\(Key.secretFile.name) cannot be used. \(error)", fix: fix)
+            throw SecretFileError(problem: "\(Key.secretFile.name) cannot be used. \(error)", fix: fix)
         }
         let text = String(decoding: bytes.trimmingPrefix("\u{FEFF}".utf8), as: UTF8.self).trimmed
         guard let key = Base64.decode(text).flatMap(EncryptionKey.init) else {
-            throw SigningKeyError(problem: "The secret file \(path) is not 32 bytes in base64.", fix: fix)
+            throw SecretFileError(problem: "The secret file \(path) is not 32 bytes in base64.", fix: fix)
         }
         return key
     }
