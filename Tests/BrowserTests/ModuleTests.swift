@@ -98,6 +98,19 @@ extension InChromium {
             try visitor.browser.wait("the true handle to work") { try visitor.device.passkeys().isEmpty }
         }
 
+        @Test func aTokenSessionConfirmsByItselfBeforeDeletingTheAccount() throws {
+            let visitor = try Visitor(named: "alice", on: Stack())
+            try visitor.browser.run(
+                """
+                const { Latchkey } = await import("/latchkey/latchkey.js");
+                window.client = new Latchkey({ session: "token" });
+                await client.signIn();
+                """)
+            try visitor.site.ageSessions()
+            try visitor.browser.run("await client.deleteAccount()")
+            #expect(try visitor.site.count("user") == 0 && visitor.site.count("event WHERE action = 'confirm'") == 1)
+        }
+
         @Test func finishesCeremoniesBegunAtOnceWithNoCookie() throws {
             let visitor = try Visitor(to: Stack())
             try visitor.open("recover")
@@ -116,7 +129,8 @@ extension InChromium {
             let visitor = try Visitor(named: "alice", on: Stack())
             try visitor.signOut()
             let manual = String(
-                decoding: try Files.read(Programs.checkout + "/docs/pages.md", limit: .max), as: UTF8.self)
+                decoding: try Files.read(Programs.checkout + "/docs/reference/javascript.md", limit: .max),
+                as: UTF8.self)
             for (language, file) in [("html", "index.html"), ("js", "sign-in.js")] {
                 let block = try #require(manual.split(separator: "```").first { $0.hasPrefix(language + "\n") })
                 try visitor.site.folder.write("www/own/\(file)", String(block.dropFirst(language.count)))

@@ -84,6 +84,13 @@ struct AccountTests {
         #expect(phone.passkeyIDs.isEmpty)
     }
 
+    @Test func confirmsBeforeDeletingTheAccountFromAStaleSession() async throws {
+        let user = try await phone.latchkey.signUp()
+        try stack.sql("UPDATE usersession SET checked_at = checked_at - INTERVAL 2 HOUR WHERE user_id = '\(user.id)'")
+        try await phone.latchkey.deleteAccount()
+        #expect(try phone.prompts == 2 && stack.count("user WHERE id = '\(user.id)'") == 0)
+    }
+
     @Test func confirmsAStaleSessionAndGoesOn() async throws {
         let user = try await phone.latchkey.signUp()
         let age = "UPDATE usersession SET checked_at = checked_at - INTERVAL 2 HOUR WHERE user_id = '\(user.id)'"

@@ -13,12 +13,12 @@ struct ChallengeSeal: Sendable {
     private static let randomness: Range<Int> = 10..<26
     private static let tag: Range<Int> = 26..<42
 
+    let decoys: Decoys
     private let challengeKey: HMACKey
-    private let decoyKey: HMACKey
 
     init(secret: [UInt8]) {
         challengeKey = HMACKey(HMACKey(secret).tag(Array("challenge".utf8)))
-        decoyKey = HMACKey(HMACKey(secret).tag(Array("decoy".utf8)))
+        decoys = Decoys(key: HMACKey(HMACKey(secret).tag(Array("decoy".utf8))))
     }
 
     func issue(
@@ -58,16 +58,6 @@ struct ChallengeSeal: Sendable {
         guard let bytes = Base64.decode(challenge), bytes.count == Self.tag.upperBound, bytes[0] == purpose.rawValue
         else { return nil }
         return Self.key(in: bytes)
-    }
-
-    /// Made-up passkeys for a name that has no account. They are the same each time, and vary as real ones do.
-    func decoys(forUsername name: String) throws -> [CredentialDescriptor] {
-        let seed = decoyKey.tag(Array(Username.key(of: name).utf8))
-        return try (1...(seed[0] < 192 ? 1 : 2)).map { index in
-            let length = [16, 20, 32][Int(seed[index]) % 3]
-            let id = try CredentialID(Array(decoyKey.tag(seed + [UInt8(index)]).prefix(length)))
-            return CredentialDescriptor(id: id, transports: seed[3] < 192 ? ["hybrid", "internal"] : [])
-        }
     }
 
     private func tag(for body: [UInt8], _ binding: [UInt8]) -> [UInt8] {

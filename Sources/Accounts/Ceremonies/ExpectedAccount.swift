@@ -15,9 +15,14 @@ package struct ExpectedAccount: Sendable {
         self.username = username?.nonEmpty?.clipped(to: Limits.typedLength)
     }
 
+    func matches(_ account: Account) -> Bool {
+        if let externalID, externalID != account.externalID { return false }
+        if let userID, UserID(stored: userID).key != account.id.key { return false }
+        if let username, Username.key(of: username) != account.username.map(Username.key) { return false }
+        return true
+    }
+
     func check(against account: Account) throws(Refusal) {
-        if let externalID, externalID != account.externalID { throw .wrongAccount }
-        if let userID, UserID(stored: userID).key != account.id.key { throw .wrongAccount }
-        if let username, Username.key(of: username) != account.username.map(Username.key) { throw .wrongAccount }
+        guard matches(account) else { throw .wrongAccount }
     }
 }

@@ -14,13 +14,12 @@ struct AssertionCheck: Service {
     func accept(_ response: AuthenticationResponse, expecting expected: ExpectedAccount, event: inout Event) throws
         -> AcceptedAssertion
     {
-        let passkey = try passkey(response.credentialID, event: &event)
+        let passkey = try passkey(for: response, expecting: expected, event: &event)
         // Spent challenges are swept by the database's clock. If this host's clock runs slow, it must not accept one
         // whose record is already gone.
         guard passkey.databaseTime < ceremony.expiresAt + Limits.spentMarkerMargin / 2 else {
             throw Refusal.challengeExpired
         }
-        try expected.check(against: passkey.owner)
         let verified = try verify(response, with: passkey, event: &event)
         // This comes after the signature, so that only the holder of the key learns that the account is disabled.
         if passkey.isDisabled {
@@ -30,22 +29,44 @@ struct AssertionCheck: Service {
         return AcceptedAssertion(ceremony: ceremony, passkey: passkey, verified: verified, event: event)
     }
 
-    /// The owner must be the account that the ceremony named, if it named one.
-    private func passkey(_ id: CredentialID, event: inout Event) throws -> SigningPasskey {
-        let row = try work.rows(for: id, in: SigningPasskey.lookup).first
-        let passkey = try row.map { try SigningPasskey($0) }
-        if !ceremony.isForAnyone {
-            let issued = try work.rows(for: ceremony.key, in: SignInChallengeStore.issued).first
-            let named = issued.flatMap { UserID(sqlValue: $0.values[1]) }
-            event.userID = named ?? event.userID ?? passkey?.owner.id
-            guard named != nil, named == passkey?.owner.id else { throw Refusal.wrongAccount }
-        }
+    /// The owner must be the account that the ceremony or the request named, if either named one.
+    private func passkey(for response: AuthenticationResponse, expecting expected: ExpectedAccount, event: inout Event)
+        throws -> SigningPasskey
+    {
+        let id = response.credentialID
+        let passkey = try work.rows(for: id, in: SigningPasskey.lookup).first.map { try SigningPasskey($0) }
+        let named = try namedAccount()
+        event.userID = named ?? event.userID ?? passkey?.owner.id
         guard let passkey else {
+            if work.seal.decoys.include(id) { try requireSignature(of: response, by: Decoys.publicKey, handles: []) }
+            guard ceremony.isForAnyone else { throw Refusal.wrongAccount }
             throw try database.retired.contains(id) ? Refusal.credentialDeleted : Refusal.unknownCredential
         }
-        event.userID = passkey.owner.id
-        event.passkeyID = passkey.id
+        let isNamedByCeremony = ceremony.isForAnyone || named == passkey.owner.id
+        if isNamedByCeremony { event.passkeyID = passkey.id }
+        guard isNamedByCeremony, expected.matches(passkey.owner) else {
+            let handles = try handles(of: passkey, given: response.userHandle)
+            try requireSignature(of: response, by: passkey.publicKey, handles: handles)
+            throw Refusal.wrongAccount
+        }
         return passkey
+    }
+
+    /// Nil if the ceremony named nobody or a name with no account, or has been spent.
+    private func namedAccount() throws -> UserID? {
+        guard !ceremony.isForAnyone else { return nil }
+        let issued = try work.rows(for: ceremony.key, in: SignInChallengeStore.issued).first
+        return issued.flatMap { UserID(sqlValue: $0.values[1]) }
+    }
+
+    /// For a response that will be refused anyway. Only the holder of a passkey learns why, since the reason would tell
+    /// a stranger whose passkey it is, or that it is a decoy.
+    private func requireSignature(of response: AuthenticationResponse, by key: [UInt8], handles: [[UInt8]]) throws {
+        guard let publicKey = try? CredentialPublicKey(cose: key) else { throw Refusal.storedKeyUnreadable }
+        let record = CredentialRecord(
+            id: response.credentialID, publicKey: publicKey, signCount: 0, backupEligible: nil, userHandles: handles)
+        _ = try policy.relyingParty.verifyAuthentication(
+            response, challenge: challenge, credential: record, userVerification: ceremony.userVerification)
     }
 
     private func verify(_ response: AuthenticationResponse, with passkey: SigningPasskey, event: inout Event) throws

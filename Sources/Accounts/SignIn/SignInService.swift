@@ -20,7 +20,7 @@ package struct SignInService: Service {
         let name = try username.trimmed.limited(to: Limits.typedLength, as: "username")
         let ceremony = work.ceremonies.begin(named, options)
         let owned = try database.users.account(named: name).map { try issue(ceremony, to: $0.id) } ?? []
-        let allowed = owned.isEmpty ? try work.seal.decoys(forUsername: name) : owned
+        let allowed = owned.isEmpty ? try work.seal.decoys.passkeys(forUsername: name) : owned
         return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
     }
 

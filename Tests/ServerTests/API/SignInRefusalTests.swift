@@ -76,6 +76,29 @@ import Testing
         #expect(try allowed("alice").map { $0["id"]?.string } == [alice.base64URLID])
     }
 
+    @Test func aDecoyIsRefusedAsARealPasskeyIs() throws {
+        try App(stack).signUp("bob")
+        func verdicts(forThePasskeyOf name: String) throws -> [String] {
+            let listed = try app.begin("login", ["username": name]).json["allowCredentials"]?.array?.first
+            var forged = Passkey(rpID: stack.settings.rpID, origin: stack.origin, userHandle: nil)
+            forged.id = try #require(listed?["id"]?.string.flatMap(Base64.decode))
+            var shortened = forged
+            shortened.id.removeLast()
+            let flaws: [(inout AssertionDraft) -> Void] = [
+                { _ in }, { $0.userHandle = [1] }, { $0.client.origin = "https://other.test" },
+            ]
+            return try [name, "bob", "somebody", nil].flatMap { named in
+                try flaws.map { try app.signIn(with: forged, username: named, spoil: $0).verdict } + [
+                    try app.call("login&username=bob", try app.assertion(by: forged, username: named)).verdict,
+                    try app.signIn(with: shortened, username: named).verdict,
+                ]
+            }
+        }
+        let real = try verdicts(forThePasskeyOf: "alice")
+        #expect(real.prefix(2) == ["401 bad_signature", "401 user_handle_mismatch"])
+        #expect(try verdicts(forThePasskeyOf: "nobody") == real)
+    }
+
     @Test func refusesIDsThatDiffer() throws {
         var body = try app.assertion(by: alice)
         body["rawId"] = .string("AAAA")

@@ -69,7 +69,9 @@ class Stories(private val url: String, private val origin: String) {
     /** On this server a session is fresh for five seconds. */
     suspend fun staleSession() {
         phone.signUp("stale")
+        val leaver = newDevice().apply { signUp("leaver") }
         delay(6.seconds)
+        leaver.deleteAccount()
         assertEquals(10, phone.createRecoveryCodes().size)
         assertEquals(1, passkeys.prompts)
     }
