@@ -15,14 +15,17 @@ package struct ExpectedAccount: Sendable {
         self.username = username?.nonEmpty?.clipped(to: Limits.typedLength)
     }
 
-    func matches(_ account: Account) -> Bool {
+    /// A client that has only a passkey's user handle may give its text as the id.
+    func matches(_ account: Account, withHandles handles: [[UInt8]]) -> Bool {
         if let externalID, externalID != account.externalID { return false }
-        if let userID, UserID(stored: userID).key != account.id.key { return false }
+        if let userID, UserID(stored: userID).key != account.id.key, !handles.contains(Array(userID.utf8)) {
+            return false
+        }
         if let username, Username.key(of: username) != account.username.map(Username.key) { return false }
         return true
     }
 
-    func check(against account: Account) throws(Refusal) {
-        guard matches(account) else { throw .wrongAccount }
+    func check(against account: Account, withHandle handle: UserHandle? = nil) throws(Refusal) {
+        guard matches(account, withHandles: handle.map { [$0.bytes] } ?? []) else { throw .wrongAccount }
     }
 }

@@ -54,7 +54,7 @@ package struct SignUpService: Service {
         try work.audit.attempt(.signUp) { event in
             let (ceremony, challenge) = try work.ceremonies.resume(.signUp, from: response.clientData, over: dialect)
             var registration = try work.ceremonies.registration(for: ceremony)
-            try expected.check(against: registration.account)
+            try expected.check(against: registration.account, withHandle: registration.handle)
             try Self.complete(&registration.account, username: username, displayName: displayName)
             if registration.grantID != nil || response.attestationObject.count > Self.largestPlainAttestation {
                 try work.requireAlone()

@@ -44,7 +44,7 @@ struct AssertionCheck: Service {
         }
         let isNamedByCeremony = ceremony.isForAnyone || named == passkey.owner.id
         if isNamedByCeremony { event.passkeyID = passkey.id }
-        guard isNamedByCeremony, expected.matches(passkey.owner) else {
+        guard isNamedByCeremony, expected.matches(passkey.owner, withHandles: passkey.storedHandles) else {
             let handles = try handles(of: passkey, given: response.userHandle)
             try requireSignature(of: response, by: passkey.publicKey, handles: handles)
             throw Refusal.wrongAccount

@@ -112,7 +112,9 @@ import Testing
             let statuses = try simultaneously(8) { [app] _ in try app.call("login", body).status }
             #expect(statuses.sorted() == [200] + Array(repeating: 401, count: 7))
             #expect(try app.call("login", body).status == 401)
-            #expect(try stack.count("usersession") == 1 + round)
+            // Each round's session takes the place of the last one's.
+            #expect(try stack.count("usersession") == 2)
+            #expect(try stack.count("event WHERE action = 'sign_in' AND refusal IS NULL") == round)
         }
     }
 
