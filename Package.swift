@@ -69,8 +69,8 @@ let package = Package(
         .target(
             name: "API",
             dependencies: [
-                "Accounts", "Administration", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire", "MariaDB",
-                "Observability", "PasskeyVerifier", "Settings",
+                "Accounts", "Administration", "Apps", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire",
+                "MariaDB", "Observability", "PasskeyVerifier", "Settings",
             ]),
 
         .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "LatchkeyWire", "Settings"]),
@@ -88,6 +88,11 @@ let package = Package(
                 "Observability", "Posix", "Settings",
             ]),
         .target(
+            name: "Gate",
+            dependencies: [
+                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "Settings",
+            ]),
+        .target(
             name: "OpenIDConnect",
             dependencies: [
                 "Accounts", "Apps", "Deliveries", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB",
@@ -97,7 +102,7 @@ let package = Package(
             name: "LatchkeyServer",
             dependencies: [
                 "API", "Accounts", "Addresses", "Administration", "Apps", "Deliveries", "Dialects", "Endpoints",
-                "FastCGI", "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages",
+                "FastCGI", "Gate", "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages",
                 "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
@@ -149,9 +154,7 @@ let package = Package(
                 "Accounts", "Administration", "Apps", "Endpoints", "HTTP", "Harness", "InProcess", "LatchkeyServer",
                 "LatchkeyWire", "MariaDB", "Pages", "PasskeyVerifier", "Posix", "Settings", "SoftwareAuthenticator",
             ]),
-        .testTarget(
-            name: "BrowserTests",
-            dependencies: ["Browser", "Harness", "LatchkeyWire", "NginxSite", "Posix", "Settings"]),
+        .testTarget(name: "BrowserTests", dependencies: ["Browser", "Harness", "LatchkeyWire", "Posix", "Settings"]),
         .executableTarget(
             name: "Benchmark",
             dependencies: [

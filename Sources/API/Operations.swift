@@ -39,9 +39,10 @@ package enum Operations {
 
         .operation("enroll", access: .backendKey, BackendOperations.enroll),
         .operation("redeem", access: .backendKey, BackendOperations.redeem),
-        .operation("verify", methods: getOrPost, access: .anyProof, writes: false, GateOperations.verify).forAnyRequest
+        .operation("verify", methods: getOrPost, access: .anyProof, writes: false, VerifyOperations.verify)
+            .forAnyRequest
             .batched(as: .readingSession),
-        .operation("checkReturn", access: .anyone, writes: false, GateOperations.checkReturn),
+        .operation("checkReturn", access: .anyone, writes: false, VerifyOperations.checkReturn),
 
         .operation(
             "health", methods: ["GET", "HEAD", "POST"], access: .anyone, writes: false, StatusOperations.health),
@@ -52,7 +53,7 @@ package enum Operations {
 }
 
 extension Endpoint {
-    /// Takes any method and origin, because the gate asks on behalf of some other application's request.
+    /// Takes any method and origin, because a backend asks on behalf of its own visitor's request.
     fileprivate var forAnyRequest: Endpoint {
         var endpoint = self
         endpoint.origins = .anyOrigin

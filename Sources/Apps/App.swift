@@ -26,7 +26,7 @@ package struct App: Sendable {
 
     /// What a proxy other than Latchkey's nginx asks about each request. Nil unless the app is gated.
     package func forwardAuthURL(under site: Settings) -> String? {
-        settings.gate.map { _ in "\(site.origins[0])/.latchkey/forward/\(id)" }
+        settings.gate.map { _ in "\(site.origins[0])/.latchkey/forward/\(PercentEncoding.encode(id))" }
     }
 
     /// What the operator should know if anyone on the internet can sign in to this app.

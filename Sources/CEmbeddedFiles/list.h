@@ -227,17 +227,11 @@ END
 BEGIN("nginx/pages/submit.js")
 #embed "../../nginx/pages/submit.js" suffix(,)
 END
-BEGIN("nginx/snippets/latchkey-gate.conf")
-#embed "../../nginx/snippets/latchkey-gate.conf" suffix(,)
+BEGIN("nginx/templates/all-headers.conf")
+#embed "../../nginx/templates/all-headers.conf" suffix(,)
 END
-BEGIN("nginx/snippets/latchkey-optional.conf")
-#embed "../../nginx/snippets/latchkey-optional.conf" suffix(,)
-END
-BEGIN("nginx/snippets/latchkey-public.conf")
-#embed "../../nginx/snippets/latchkey-public.conf" suffix(,)
-END
-BEGIN("nginx/templates/admin-site.conf")
-#embed "../../nginx/templates/admin-site.conf" suffix(,)
+BEGIN("nginx/templates/app.conf")
+#embed "../../nginx/templates/app.conf" suffix(,)
 END
 BEGIN("nginx/templates/behind-proxy.conf")
 #embed "../../nginx/templates/behind-proxy.conf" suffix(,)
@@ -245,20 +239,44 @@ END
 BEGIN("nginx/templates/caching.conf")
 #embed "../../nginx/templates/caching.conf" suffix(,)
 END
+BEGIN("nginx/templates/check-parameters.conf")
+#embed "../../nginx/templates/check-parameters.conf" suffix(,)
+END
 BEGIN("nginx/templates/check.conf")
 #embed "../../nginx/templates/check.conf" suffix(,)
 END
 BEGIN("nginx/templates/content-page.conf")
 #embed "../../nginx/templates/content-page.conf" suffix(,)
 END
+BEGIN("nginx/templates/cookies.conf")
+#embed "../../nginx/templates/cookies.conf" suffix(,)
+END
+BEGIN("nginx/templates/direct.conf")
+#embed "../../nginx/templates/direct.conf" suffix(,)
+END
 BEGIN("nginx/templates/error-pages.conf")
 #embed "../../nginx/templates/error-pages.conf" suffix(,)
+END
+BEGIN("nginx/templates/expires.conf")
+#embed "../../nginx/templates/expires.conf" suffix(,)
 END
 BEGIN("nginx/templates/fastcgi.conf")
 #embed "../../nginx/templates/fastcgi.conf" suffix(,)
 END
+BEGIN("nginx/templates/forward-parameters.conf")
+#embed "../../nginx/templates/forward-parameters.conf" suffix(,)
+END
 BEGIN("nginx/templates/gate-server.conf")
 #embed "../../nginx/templates/gate-server.conf" suffix(,)
+END
+BEGIN("nginx/templates/gate-support.conf")
+#embed "../../nginx/templates/gate-support.conf" suffix(,)
+END
+BEGIN("nginx/templates/gate.conf")
+#embed "../../nginx/templates/gate.conf" suffix(,)
+END
+BEGIN("nginx/templates/gating.conf")
+#embed "../../nginx/templates/gating.conf" suffix(,)
 END
 BEGIN("nginx/templates/http.conf")
 #embed "../../nginx/templates/http.conf" suffix(,)
@@ -266,14 +284,26 @@ END
 BEGIN("nginx/templates/local.conf")
 #embed "../../nginx/templates/local.conf" suffix(,)
 END
-BEGIN("nginx/templates/main-site.conf")
-#embed "../../nginx/templates/main-site.conf" suffix(,)
-END
 BEGIN("nginx/templates/metrics.conf")
 #embed "../../nginx/templates/metrics.conf" suffix(,)
 END
+BEGIN("nginx/templates/no-forwarding.conf")
+#embed "../../nginx/templates/no-forwarding.conf" suffix(,)
+END
+BEGIN("nginx/templates/optional.conf")
+#embed "../../nginx/templates/optional.conf" suffix(,)
+END
+BEGIN("nginx/templates/own-site.conf")
+#embed "../../nginx/templates/own-site.conf" suffix(,)
+END
+BEGIN("nginx/templates/part-missing.conf")
+#embed "../../nginx/templates/part-missing.conf" suffix(,)
+END
 BEGIN("nginx/templates/plain-clients.conf")
 #embed "../../nginx/templates/plain-clients.conf" suffix(,)
+END
+BEGIN("nginx/templates/public.conf")
+#embed "../../nginx/templates/public.conf" suffix(,)
 END
 BEGIN("nginx/templates/rate-limits.conf")
 #embed "../../nginx/templates/rate-limits.conf" suffix(,)
@@ -284,8 +314,17 @@ END
 BEGIN("nginx/templates/refusal-headers.conf")
 #embed "../../nginx/templates/refusal-headers.conf" suffix(,)
 END
+BEGIN("nginx/templates/request-headers.conf")
+#embed "../../nginx/templates/request-headers.conf" suffix(,)
+END
+BEGIN("nginx/templates/results.conf")
+#embed "../../nginx/templates/results.conf" suffix(,)
+END
 BEGIN("nginx/templates/server.conf")
 #embed "../../nginx/templates/server.conf" suffix(,)
+END
+BEGIN("nginx/templates/shared-site.conf")
+#embed "../../nginx/templates/shared-site.conf" suffix(,)
 END
 BEGIN("nginx/templates/site.conf")
 #embed "../../nginx/templates/site.conf" suffix(,)
@@ -295,6 +334,9 @@ BEGIN("nginx/templates/tls.conf")
 END
 BEGIN("nginx/templates/trusted-proxies.conf")
 #embed "../../nginx/templates/trusted-proxies.conf" suffix(,)
+END
+BEGIN("nginx/templates/upstream-tls.conf")
+#embed "../../nginx/templates/upstream-tls.conf" suffix(,)
 END
 BEGIN("nginx/templates/well-known.conf")
 #embed "../../nginx/templates/well-known.conf" suffix(,)

@@ -1,3 +1,4 @@
+import LatchkeyServer
 import NginxSite
 import Settings
 
@@ -17,10 +18,14 @@ struct NginxCheck {
             guard nginx.usesLatchkey else {
                 return folder.map { [.warning("\($0) has none of Latchkey's parts.", fix: Self.refresh)] } ?? []
             }
-            let stale = try nginx.plan(for: NginxSite(settings: settings)).filter(\.isStale).map(finding(for:))
+            let gatedHosts = settings.gatedHosts()
+            var site = NginxSite(settings: settings)
+            site.hasGatedApp = gatedHosts.map { !$0.isEmpty }
+            let stale = try nginx.plan(for: site).filter(\.isStale).map(finding(for:))
+            let faults = nginx.faults(of: site) + (gatedHosts ?? []).flatMap(nginx.faults(ofGatedHost:))
             return (stale.isEmpty ? [.ok("nginx's files match this version and these settings.")] : stale)
-                + nginx.hostsServedTwice.map(servedTwice) + nginx.gatedHosts.filter(isOutsideCookies).map(unreachable)
-                + nginx.blocksLosingPrivateHeader.map(mayBeCached) + adminHost(in: nginx)
+                + nginx.hostsServedTwice.map(servedTwice)
+                + faults.map { $0.isSevere ? .problem($0.problem, fix: $0.fix) : .warning($0.problem, fix: $0.fix) }
         } catch {
             return folder == nil
                 ? [] : [.warning("\(error)", fix: "Give --nginx-dir a folder with a readable nginx.conf.")]
@@ -30,7 +35,8 @@ struct NginxCheck {
     private func finding(for file: PlannedFile) -> Finding {
         if file.isMissing {
             let message = "\(file.path) is missing or empty."
-            return file.part == nil ? .warning(message, fix: Self.refresh) : .problem(message, fix: Self.refresh)
+            let isOptional = file.part?.isSnippet == true || file.part == .gateServer
+            return isOptional ? .warning(message, fix: Self.refresh) : .problem(message, fix: Self.refresh)
         }
         guard let objection = file.objection else {
             return .warning(
@@ -40,43 +46,9 @@ struct NginxCheck {
             objection, fix: "Move your own lines to a file of your own, and run latchkey nginx --install --force.")
     }
 
-    private func adminHost(in nginx: NginxFolder) -> [Finding] {
-        guard let host = settings.adminOrigin?.host else { return [] }
-        if nginx.servesApp(on: host) {
-            return [
-                .problem(
-                    "nginx serves an app on \(host), the host of \(Key.adminOrigin.name), so that app could administer.",
-                    fix: "Give \(host) a server block of its own, which holds only Latchkey's part server.")
-            ]
-        }
-        guard !nginx.hasBlock(for: host) else { return [] }
-        return [
-            .warning(
-                "No server block names \(host), the host of \(Key.adminOrigin.name), so another site answers for it.",
-                fix: Self.refresh + ", or add a block for it that holds only Latchkey's part server.")
-        ]
-    }
-
     private func servedTwice(_ host: String) -> Finding {
         .problem(
             "nginx has two server blocks for \(host), yours and Latchkey's whole site, and uses only one.",
             fix: "To keep yours, run latchkey nginx --install --part http && systemctl reload nginx")
-    }
-
-    private func mayBeCached(_ block: String) -> Finding {
-        .warning(
-            "The block \(block) has an add_header of its own, so caches may keep its gated answers.",
-            fix: "Add this line to it: add_header Cache-Control $latchkey_private always;")
-    }
-
-    private func isOutsideCookies(_ host: String) -> Bool {
-        let isUnderDomain = settings.cookieDomain.map { host == $0 || host.hasSuffix("." + $0) } ?? false
-        return !isUnderDomain && !settings.origins.contains { $0.host == host }
-    }
-
-    private func unreachable(_ host: String) -> Finding {
-        .warning(
-            "\(host) has a gated location, but no browser sends it Latchkey's cookies, so nobody can get in there.",
-            fix: "Set \(Key.cookieDomain.name) to a domain that covers both \(host) and \(settings.origins[0].host).")
     }
 }

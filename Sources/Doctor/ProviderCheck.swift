@@ -14,11 +14,12 @@ struct ProviderCheck {
 
     func findings() -> [Finding] {
         // The database's own check has said what is wrong with it.
-        guard settings.isOpenIDProvider, let work = try? settings.commandWork() else { return [] }
+        guard let work = try? settings.commandWork() else { return [] }
         let apps = (try? work.database.apps.all()) ?? []
         let warnings = apps.compactMap { $0.strangerWarning(under: settings) }.map {
             Finding.warning($0.problem, fix: $0.fix)
         }
+        guard settings.isOpenIDProvider else { return warnings }
         do {
             let file = SecretFile(settings)
             let keyID = try SigningKeys(work: work, secretFile: file).check()

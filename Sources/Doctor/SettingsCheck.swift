@@ -32,7 +32,7 @@ struct SettingsCheck {
                     "Anyone can list the ids of all passkeys.",
                     fix: "Remove \(Key.listCredentials.name) unless the PassKeysDemo app needs it."))
         }
-        return findings + missingAdminOrigin() + PagesCheck(settings: settings).findings() + exposedPassword()
+        return findings + PagesCheck(settings: settings).findings() + exposedPassword()
     }
 
     private func finding(for origin: WebOrigin) -> Finding {
@@ -47,18 +47,6 @@ struct SettingsCheck {
         return .warning(
             "The origin \(origin) is outside the RP ID \(rpID), so only browsers with related origins can use it.",
             fix: "Correct \(Key.origins.name), or make sure that https://\(rpID)/.well-known/webauthn lists it.")
-    }
-
-    /// The settings cannot tell where the gate is used, so only a trial on localhost is spared this.
-    private func missingAdminOrigin() -> [Finding] {
-        let hasGroups = settings.adminGroup != nil || settings.helpdeskGroup != nil
-        guard hasGroups, settings.adminOrigin == nil, settings.origins[0].isSecure else { return [] }
-        return [
-            .warning(
-                "An app on one of Latchkey's origins could ask an administrator for a passkey, and then administer.",
-                fix: "Set \(Key.adminOrigin.name) to an origin whose host serves no app, such as "
-                    + "https://admin.\(settings.rpID), and add it to \(Key.origins.name).")
-        ]
     }
 
     private func exposedPassword() -> [Finding] {

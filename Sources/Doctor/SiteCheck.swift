@@ -20,7 +20,7 @@ struct SiteCheck {
             findings.append(
                 .problem("Sign-ins from \(site) would be refused.", fix: "Add it to \(Key.origins.name)."))
         }
-        for origin in [site] + [settings.adminOrigin].compactMap({ $0 == site ? nil : $0 }) {
+        for origin in [site] + (site == settings.origins[0] ? [] : [settings.origins[0]]) {
             findings += fetch("\(origin)\(settings.basePath)?operation=health") {
                 certificate(of: $0, from: origin) + [health(of: $0, from: origin)]
             }

@@ -14,8 +14,7 @@ package struct Arguments {
     init(of request: Request, reading input: Endpoint.Input, query parsed: JSON?) throws(APIError) {
         guard case .arguments(let plus) = input else { return }
         if let parsed { query = parsed } else { query = try Self.query(of: request, plus: plus) }
-        // The body of a gated request is the other application's.
-        if !request.isGateCheck { try readBody(of: request) }
+        try readBody(of: request)
     }
 
     static func query(of request: Request, plus: PercentEncoding.Plus) throws(APIError) -> JSON {

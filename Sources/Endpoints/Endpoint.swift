@@ -12,6 +12,8 @@ package struct Endpoint: Sendable {
         case fromRoot(String)
         /// A path from the root that has an nginx location of its own, which the operator's files can override.
         case ownLocation(String)
+        /// What proxies send on behalf of a gated app: the visitor's path, or nil for every other path.
+        case gate(String?)
     }
 
     package enum OriginPolicy: Sendable {
@@ -44,7 +46,7 @@ package struct Endpoint: Sendable {
     var batching: Batching?
     package var origins: OriginPolicy = .ownOrigins
     package var input: Input = .arguments(plus: .space)
-    /// For `verify`, which nginx calls with the method of some other application's request.
+    /// For `verify`, which a backend may call with the method of its own visitor's request.
     package var takesAnyMethod: Bool = false
     package var errorStyle: @Sendable (APIError) -> Response = { $0.response }
     /// Runs the guard, and then the handler.

@@ -10,6 +10,7 @@ struct EndpointTable: Sendable {
     private let scriptPath: String
     private var operations: [String: Endpoint] = [:]
     private var paths: [String: [Endpoint]] = [:]
+    private var gatePaths: [String?: Endpoint] = [:]
     private var batchedOperations: [(field: [UInt8], batching: Batching)] = []
 
     init(_ endpoints: [Endpoint], basePath: String) {
@@ -22,6 +23,7 @@ struct EndpointTable: Sendable {
                 if let alias { operations[alias] = endpoint }
             case .underBase(let path): paths[basePath + path, default: []].append(endpoint)
             case .fromRoot(let path), .ownLocation(let path): paths[path, default: []].append(endpoint)
+            case .gate(let path): gatePaths[path] = endpoint
             }
         }
         batchedOperations = operations.compactMap { name, endpoint in
@@ -31,6 +33,7 @@ struct EndpointTable: Sendable {
 
     /// Goes by the path and the start of the query as they are, which saves parsing them twice.
     func lane(for request: Request) -> Lane? {
+        if request.isForGate { return gateEndpoint(for: request)?.batching?.lane(request) }
         guard let path = request["DOCUMENT_URI"] else { return nil }
         guard path == basePath || path == scriptPath else {
             return paths[path]?.first { $0.methods.contains(request.method) }?.batching?.lane(request)
@@ -41,12 +44,20 @@ struct EndpointTable: Sendable {
     }
 
     func match(_ request: Request) throws(APIError) -> Match {
+        if request.isForGate { return (gateEndpoint(for: request) ?? .refusing(.notFound), nil) }
         let path = request.path
         guard path == basePath || path == scriptPath else { return (try endpoint(at: path, for: request), nil) }
         let query = try Arguments.query(of: request, plus: .space)
         if let name = query["operation"]?.string { return (operation(name, for: request), query) }
         guard request.method == "GET" || request.method == "HEAD" else { return (.refusing(.missingOperation), nil) }
         return (try endpoint(at: basePath, for: request), nil)
+    }
+
+    private func gateEndpoint(for request: Request) -> Endpoint? {
+        guard !request.isGateCheck, let uri = request.gatedURI, uri.hasPrefix("/.latchkey/") else {
+            return gatePaths[nil]
+        }
+        return gatePaths[String(uri.prefix { $0 != "?" })]
     }
 
     private func endpoint(at path: String, for request: Request) throws(APIError) -> Endpoint {
@@ -67,7 +78,7 @@ struct EndpointTable: Sendable {
             return .refusing(.unknownOperation, named: endpoint.name)
         }
         let method = request.method
-        if endpoint.takesAnyMethod, method != "OPTIONS" || request.isGateCheck { return endpoint }
+        if endpoint.takesAnyMethod, method != "OPTIONS" { return endpoint }
         return endpoint.methods.contains(method)
             ? endpoint : .otherMethod(allowing: endpoint.methods, named: endpoint.name)
     }

@@ -129,7 +129,8 @@ package final class Router: Sendable {
             response = routed.endpoint?.errorStyle(error) ?? error.response
             // nginx would only write it to a temporary file: see fastcgi_store in nginx/templates/check.conf.
             if request.isGateCheck { response.body = [] }
-            if request.isPageView, let errorPage { response.replaceJSON(with: errorPage(error, request)) }
+            let isSeen = request.isPageView || routed.endpoint?.origins == .navigation
+            if isSeen, let errorPage { response.replaceJSON(with: errorPage(error, request)) }
         }
         Self.addCommonHeaders(to: &response, id: routed.id, origin: routed.origin, policy: routed.endpoint?.origins)
         let name = routed.endpoint?.name ?? Endpoint.unknownName

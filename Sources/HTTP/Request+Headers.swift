@@ -4,8 +4,14 @@ extension Request {
     /// Whether it came over the listener that nginx keeps for metrics and readiness. No client can set this parameter.
     package var isPrivate: Bool { self["LATCHKEY_PRIVATE"] == "1" }
 
-    /// Whether nginx is asking on behalf of a gated location. No client can set this parameter.
-    package var isGateCheck: Bool { self["LATCHKEY_GATE"] == "1" }
+    /// Whether a proxy sent it on behalf of a gated app. No client can set this parameter.
+    package var isForGate: Bool { self["LATCHKEY_GATE"] != nil }
+
+    /// The path and the query of the visitor's request to that app.
+    package var gatedURI: String? { self["LATCHKEY_GATE_URI"] }
+
+    /// Whether nginx's `auth_request` is asking, which takes only the status and the headers of the answer.
+    package var isGateCheck: Bool { isForGate && self["LATCHKEY_GATE_DIRECT"] == nil }
 
     /// What follows `Bearer` in the `Authorization` header.
     package var bearerToken: String? {

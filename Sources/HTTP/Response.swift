@@ -38,6 +38,7 @@ package struct Response: Sendable {
         switch status {
         case 200: "OK"
         case 204: "No Content"
+        case 302: "Found"
         case 304: "Not Modified"
         case 307: "Temporary Redirect"
         case 400: "Bad Request"

@@ -4,6 +4,7 @@ import Deliveries
 import Endpoints
 import FastCGI
 import FoundationEssentials
+import Gate
 import Glibc
 import LatchkeyWire
 import MariaDB
@@ -22,9 +23,11 @@ package final class Pool: Sendable {
     private let deliveries: DeliveryThread
 
     /// Checks the database and takes the socket. Nothing is answered until `start`.
-    package init(settings: Settings) throws {
+    ///
+    /// In a trial, gated locations may share the first origin's host with administration and with other apps' sign-in.
+    package init(settings: Settings, isTrial: Bool = false) throws {
         self.settings = settings
-        site = try Site(settings)
+        site = try Site(settings, check: { try $0.requireNoGatedSigningHost(in: $1) })
         housekeeping = Housekeeping(site: site, settings: settings)
         deliveries = DeliveryThread(site: site, settings: settings)
         let pages = try Pages(loading: settings)
@@ -40,7 +43,7 @@ package final class Pool: Sendable {
         let metrics = Metrics { [workers, site, deliveries] in
             Self.readings(of: workers, site) + deliveries.metrics.readings
         }
-        let endpoints = Endpoint.all(for: settings, pages: pages)
+        let endpoints = Endpoint.all(for: settings, pages: pages, isTrial: isTrial)
         router = Router(endpoints, settings: settings, site: site, metrics: metrics) { pages.response($0, to: $1) }
     }
 

@@ -6,6 +6,7 @@ import Apps
 import Dialects
 import Endpoints
 import FoundationEssentials
+import Gate
 import MariaDB
 import OpenAPI
 import OpenIDConnect
@@ -15,10 +16,11 @@ import Settings
 
 extension Endpoint {
     /// Everything that the server answers with these settings. The router and nginx's map are both made from this.
-    package static func all(for settings: Settings, pages: Pages) -> [Endpoint] {
+    package static func all(for settings: Settings, pages: Pages, isTrial: Bool = false) -> [Endpoint] {
         let endpoints =
             Operations.endpoints + apps + pages.endpoints + WellKnown.endpoints(for: settings)
             + Dialects.endpoints(for: settings, pages: pages) + openID(for: settings, pages: pages)
+            + GateEndpoints(mayShareFirstHost: isTrial).endpoints
         return endpoints + [
             OpenAPIDocument(describing: endpoints, settings: settings, version: Release.version).endpoint
         ]
@@ -34,10 +36,16 @@ extension Endpoint {
 }
 
 extension Site {
-    package convenience init(_ settings: Settings, clock: @escaping Clock = { Date() }) throws(SettingsError) {
+    /// `check` is one more reason to refuse the database, when it first answers.
+    package convenience init(
+        _ settings: Settings, clock: @escaping Clock = { Date() },
+        check: @escaping @Sendable (Policy, Database) throws -> Void = { _, _ in }
+    ) throws(SettingsError) {
         let cluster = Cluster(settings.database, lockWaiters: settings.workers / 2)
-        self.init(policy: try Policy(settings), cluster: cluster, clock: clock) { database in
+        let policy = try Policy(settings)
+        self.init(policy: policy, cluster: cluster, clock: clock) { database in
             try Schema(database).requireCurrent()
+            try check(policy, database)
         }
     }
 }
@@ -58,6 +66,11 @@ extension Settings {
 
     package func administrativeDatabase() -> Database {
         Database(Cluster(administrativeAddress()), timeouts: .command)
+    }
+
+    /// The hosts of the gated apps, or nil if the database cannot say. nginx may be on a machine that does not reach it.
+    package func gatedHosts() -> [String]? {
+        try? commandWork().database.apps.all().compactMap(\.settings.gate?.host)
     }
 
     /// The context of a command. The schema must be current.

@@ -9,6 +9,8 @@ import Settings
 /// It includes the folder's `latchkey.d/*.conf` in the site's server block, and `http.d/*.conf` beside it.
 package struct LocalNginx {
     package var site: NginxSite
+    /// Gated hosts to serve on the same port.
+    package var apps: [AppBlock] = []
     private let folder: ServerFolder
     private let metrics: ListenAddress?
 
@@ -19,7 +21,7 @@ package struct LocalNginx {
         site.listen = try Self.loopbackAddresses(port: port)
         site.usesTLS = false
         site.accessLog = nil
-        site.additions = "latchkey.d/*.conf"
+        site.additions = folder.path + "/latchkey.d"
     }
 
     /// The settings that make a site of the folder and port.
@@ -38,14 +40,19 @@ package struct LocalNginx {
         for name in ["fastcgi.conf", "fastcgi_params", "proxy_params", "snippets/fastcgi-php.conf"] {
             symlink("/etc/nginx/\(name)", "\(folder.path)/\(name)")
         }
+        for part in NginxSite.Part.allCases where part.isSnippet || part == .gateServer {
+            try Files.write(Array(site.labelledText(of: part).utf8), to: "\(folder.path)/\(part.usualPath)")
+        }
+        for old in Files.matching(folder.path + "/run/app.*.conf") { unlink(old) }
+        for app in apps {
+            try Files.write(
+                Array(site.labelledText(of: app).utf8), to: "\(folder.path)/run/app.\(app.origin.host).conf")
+        }
         var limit = rlimit()
         getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
         let configuration = site.standalone(
             user: geteuid() == 0 ? "root" : nil, descriptors: Int(min(limit.rlim_max, 4096)))
         try Files.write(Array(configuration.utf8), to: folder.path + "/nginx.conf")
-        for part in NginxSite.Part.allCases where part.isSnippet {
-            try Files.write(Array(site.text(of: part).utf8), to: "\(folder.path)/\(part.usualPath)")
-        }
 
         // nginx writes its process id once it listens, and will not replace a socket that a killed one left.
         let pidFile = folder.path + "/run/nginx.pid"

@@ -15,7 +15,10 @@ struct ErrorPages {
         let contents = languages.flatMap { language in
             Problem.allCases.map { problem in
                 let key = problem == .unavailable ? "\"~*^\(language):\"" : "\(language):\(problem.rawValue)"
-                return "\(key) '\(Self.escaped(pages.content(of: problem, in: language)).joined())';"
+                // Each server block says where people sign in to its host.
+                let content = pages.content(of: problem, in: language, signInURL: "{home}")
+                    .replacing("\"{home}\"", with: "\"$latchkey_home\"")
+                return "\(key) '\(Self.escaped(content).joined())';"
             }
         }
         let pieces = Self.escaped(pages.style)

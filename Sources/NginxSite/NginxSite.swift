@@ -19,10 +19,16 @@ package struct NginxSite {
     package var usesTLS: Bool
     /// Nil is no log.
     package var accessLog: String? = "/var/log/nginx/latchkey.access.log"
-    /// The operator's own locations.
-    package var additions: String = "/etc/nginx/latchkey.d/*.conf"
-    /// False where the RP ID's host is the operator's, so the site does not serve it for its well-known files.
-    var mayTakeRPHost: Bool = true
+    /// The folder of the operator's own locations.
+    package var additions: String = "/etc/nginx/latchkey.d"
+    /// Whether the registry has a gated app. Nil if the database could not be asked.
+    package var hasGatedApp: Bool?
+    /// Lets the operator's content share the first origin's host with everything else, as `latchkey dev` does.
+    package var isTrial: Bool = false
+    /// Hosts that the whole site leaves to server blocks of the operator's.
+    var hostsOfOperator: Set<String> = []
+    /// False where an `expires` in a part would clash with the operator's, or cancel it.
+    var partsSetExpires: Bool = true
     let settings: Settings
 
     package init(settings: Settings) {
@@ -31,13 +37,17 @@ package struct NginxSite {
     }
 
     package func text(of part: Part) -> String {
-        switch part {
-        case .site: site + "\n"
-        case .http: http + "\n"
-        case .server: server + "\n"
-        case .gateServer: gateServer + "\n"
-        case .gate, .optional, .public: Template.text(at: "nginx/" + part.usualPath)
-        }
+        let text =
+            switch part {
+            case .site: site
+            case .http: http
+            case .server: serverPart(setsExpires: partsSetExpires)
+            case .gateServer: GateText(settings).gateServer(setsExpires: partsSetExpires)
+            case .gate: Snippets.gate
+            case .optional: Snippets.optional
+            case .public: Snippets.public
+            }
+        return text + "\n"
     }
 
     /// The paths outside the base path that go to the pool and not to the operator's site.
@@ -50,25 +60,63 @@ package struct NginxSite {
         return Template.fill("local", with: values) + "\n"
     }
 
+    /// Whether the first origin's host must serve nothing but Latchkey.
+    package var hasHostOfItsOwn: Bool { !isTrial && (settings.needsHostOfItsOwn || hasGatedApp == true) }
+
+    /// The hosts of the whole site that serve the operator's files and locations too.
+    var sharedHosts: [String] {
+        guard hasHostOfItsOwn else { return hosts }
+        let first = settings.origins[0].host
+        let others = hosts.filter { $0 != first }
+        return servedOrigins.contains { others.contains($0.host) } ? others : []
+    }
+
+    var certificate: CertificateFiles? {
+        usesTLS ? CertificateFiles(chain: settings.site.certificate, key: settings.site.certificateKey) : nil
+    }
+
+    /// What every server block that Latchkey writes has in common.
+    var blockValues: [String: String] {
+        [
+            "root": Template.word(settings.site.root), "cacheHeaders": Snippets.cacheHeaders,
+            "accessLog": accessLog.map { Template.word($0) + " latchkey" } ?? "off",
+        ]
+    }
+
+    private var servedOrigins: [WebOrigin] { settings.origins.filter { $0.isSecure == settings.origins[0].isSecure } }
+
+    /// Every host that the site serves, each once.
+    private var hosts: [String] {
+        let hosts = servedOrigins.map(\.host) + (servesWellKnownFiles ? [settings.rpID] : [])
+        return hosts.reduce([]) { $0.contains($1) || hostsOfOperator.contains($1) ? $0 : $0 + [$1] }
+    }
+
+    /// Apple, Google, browsers and password managers fetch those from the RP ID's host, wherever the pages are.
+    private var servesWellKnownFiles: Bool {
+        let hasApps = !settings.appleApps.isEmpty || !settings.androidApps.isEmpty
+        let hasRelatedOrigins = servedOrigins.contains { !$0.isWithin(settings.rpID) }
+        return hasApps || hasRelatedOrigins || settings.site.passkeyEndpoints
+    }
+
     private var site: String {
-        var values = listeningValues
-        values["http"] = http
-        values["root"] = Template.word(settings.site.root)
-        values["additions"] = Template.word(additions)
-        values["accessLog"] = accessLog.map { Template.word($0) + " latchkey" } ?? "off"
-        func block(_ template: String, for hosts: [String], server part: String? = nil) -> String? {
+        let listening = Listening(
+            origins: servedOrigins, addresses: listen, certificate: certificate, settings: settings)
+        var values = listening.values(for: hosts, addedTo: blockValues)
+        values["additions"] = Template.word(additions + "/*.conf")
+        func block(for hosts: [String], isOwn: Bool) -> String? {
             var values = values
-            values["serverNames"] = Self.serverNames(hosts)
-            values["server"] = part
-            return hosts.isEmpty ? nil : Template.fill(template, with: values)
+            let answersProxies = isOwn || isTrial
+            values["serverNames"] = Listening.serverNames(hosts)
+            values["server"] = serverPart(
+                setsExpires: !isOwn && partsSetExpires, isOwn: isOwn, answersProxies: answersProxies)
+            if answersProxies { values["allHeaders"] = Template.fill("all-headers", with: [:]) }
+            return hosts.isEmpty ? nil : Template.fill(isOwn ? "own-site" : "shared-site", with: values)
         }
-        let adminHosts = hosts.filter { $0 == settings.adminOrigin?.host }
-        let redirect = redirectsPort80 ? block("redirect", for: hosts) : nil
-        let main = block("main-site", for: hosts.filter { !adminHosts.contains($0) }, server: server)
-        let admin = block("admin-site", for: adminHosts, server: serverPart(withContentPage: false))
-        values["redirect"] = redirect
-        values["mainSite"] = main
-        values["adminSite"] = admin
+        let own = block(for: hosts.filter { !sharedHosts.contains($0) }, isOwn: true)
+        let shared = block(for: sharedHosts, isOwn: false)
+        values["ownSite"] = own
+        values["sharedSite"] = shared
+        values["http"] = http
         return Template.fill("site", with: values)
     }
 
@@ -80,7 +128,11 @@ package struct NginxSite {
         values["originPattern"] = settings.webOrigins.map(Template.pattern).joined(separator: "|")
         values["rateLimits"] = RateLimits(settings)?.zones
         values["errorPages"] = ErrorPages(pages: StandalonePages(settings)).text
-        values["caching"] = Template.fill("caching", with: [:])
+        values["caching"] = Snippets.caching
+        values["cookieMaps"] = Snippets.cookieMaps
+        if let proxies = Template.lines(settings.site.trustedProxies.map { "\($0) 1;" }) {
+            values["plainClients"] = Template.fill("plain-clients", with: ["proxies": proxies])
+        }
         if let address = settings.site.metricsListen {
             values["metricsListen"] = address.nginxWord
             // Counters are one pool's own, so they are not spread over the upstream.
@@ -90,12 +142,10 @@ package struct NginxSite {
         return Template.fill("http", with: values)
     }
 
-    private var server: String { serverPart(withContentPage: settings.dialects.contains(.hanko)) }
-
-    /// The content page can be a file of the operator's own.
-    private func serverPart(withContentPage: Bool) -> String {
+    private func serverPart(setsExpires: Bool, isOwn: Bool = false, answersProxies: Bool = false) -> String {
         var values = shared
-        values["gateServer"] = gateServer
+        values["gateSupport"] = GateText(settings).forLocations(
+            setsExpires: setsExpires, answersProxies: answersProxies)
         if let limits = RateLimits(settings) {
             values["burst"] = String(limits.burst)
             values["lightBurst"] = String(limits.lightBurst)
@@ -103,19 +153,13 @@ package struct NginxSite {
         let wellKnownFiles = Routes.wellKnownFiles + (settings.site.passkeyEndpoints ? ["passkey-endpoints"] : [])
         values["wellKnown"] = wellKnownFiles.map { Template.fill("well-known", with: ["name": $0]) }
             .joined(separator: "\n")
-        if withContentPage { values["contentPage"] = Template.fill("content-page", with: [:]) }
+        if !isOwn {
+            values["cookies"] = Template.fill("cookies", with: [:])
+            // The content page can be a file of the operator's own.
+            if settings.dialects.contains(.hanko) { values["contentPage"] = Template.fill("content-page", with: [:]) }
+        }
         if settings.basePath != "/" { values["bareBasePath"] = String(settings.basePath.dropLast()) }
         return Template.fill("server", with: values)
-    }
-
-    private var gateServer: String {
-        var values = shared
-        values["check"] = Template.fill("check", with: values)
-        values["refusalHeaders"] = Template.fill("refusal-headers", with: [:])
-        if let sources = Template.lines(settings.site.trustedProxies.map { "set_real_ip_from \($0);" }) {
-            values["trustedProxies"] = Template.fill("trusted-proxies", with: ["realIPSources": sources])
-        }
-        return Template.fill("gate-server", with: values)
     }
 
     private var shared: [String: String] {
@@ -123,8 +167,12 @@ package struct NginxSite {
     }
 }
 
-extension ListenAddress {
-    var nginxWord: String {
-        if case .unix(let path) = self { Template.word("unix:" + path) } else { description }
+extension NginxSite.Part {
+    /// Where the part is first installed, relative to nginx.conf.
+    package var usualPath: String {
+        self == .site || self == .http ? "conf.d/latchkey.conf" : "snippets/latchkey-\(rawValue).conf"
     }
+
+    /// Whether the part is one of the files that locations include, which no setting changes.
+    package var isSnippet: Bool { self == .gate || self == .optional || self == .public }
 }

@@ -26,7 +26,7 @@ enum Routes {
             case .fromRoot(let path):
                 // OPTIONS is there for the preflight of a page on another allowed origin.
                 fromRoot.append("(?:\(endpoint.methods.joined(separator: "|"))|OPTIONS) \(Template.pattern(path))")
-            case .operation, .underBase, .ownLocation:
+            case .operation, .underBase, .ownLocation, .gate:
                 break
             }
         }

@@ -17,6 +17,7 @@ package struct Pages: Sendable {
     private let policy: ContentSecurityPolicy
     private let noticeTemplate: Template
     private let contentTemplate: Template
+    private let standalone: StandalonePages
 
     /// Reads the operator's folder, if the settings name one.
     package init(loading settings: Settings) throws(SettingsError) {
@@ -34,6 +35,7 @@ package struct Pages: Sendable {
         policy = ContentSecurityPolicy(settings)
         noticeTemplate = renderer.template("notice", addresses: .absolute)
         contentTemplate = renderer.template("content", addresses: .unchanged)
+        standalone = StandalonePages(settings, renderer: renderer)
     }
 
     /// Mistakes in the operator's message files. The pages ignore each message that has one.
@@ -60,7 +62,13 @@ package struct Pages: Sendable {
     /// The page that tells a person of a failure.
     package func response(_ error: APIError, to request: Request) -> Response {
         let problem = Problem(status: error.status, code: error.code)
-        return response(problem.notice(status: error.status, baseURL: settings.baseURL), to: request)
+        guard request.isForGate else {
+            return response(problem.notice(status: error.status, baseURL: settings.baseURL), to: request)
+        }
+        let language = renderer.catalogue.language(of: request)
+        let content = standalone.content(of: problem, in: language, signInURL: "/.latchkey/sign-in")
+        let html = standalone.page(language: language.description, style: standalone.style, content: content)
+        return Self.response(html, status: error.status, policy: standalone.policy)
     }
 
     /// The hanko dialect's page, which names who is signed in.

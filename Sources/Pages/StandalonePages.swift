@@ -1,7 +1,8 @@
 import LatchkeyWire
 import Settings
 
-/// The parts of the problem pages that nginx serves by itself. They load nothing, since the pool may be down.
+/// The parts of the problem pages that nginx serves by itself, and that gated hosts show. They load nothing, since the
+/// pool may be down or on another host.
 ///
 /// No part holds a `$`, which nginx's configuration cannot quote.
 package struct StandalonePages: Sendable {
@@ -18,8 +19,13 @@ package struct StandalonePages: Sendable {
     /// A host that runs only nginx may lack the operator's folder. The pages then have the built-in look.
     package init(_ settings: Settings) {
         let files = try? PageFiles(folder: settings.pages)
-        lacksCustomFiles = files == nil
-        renderer = PageRenderer(settings, files: files ?? PageFiles())
+        self.init(
+            settings, renderer: PageRenderer(settings, files: files ?? PageFiles()), lacksCustomFiles: files == nil)
+    }
+
+    init(_ settings: Settings, renderer: PageRenderer, lacksCustomFiles: Bool = false) {
+        self.lacksCustomFiles = lacksCustomFiles
+        self.renderer = renderer
         self.settings = settings
         style = Self.style(of: renderer)
         policy = ContentSecurityPolicy(settings).forInline(style, as: "style-src")
@@ -38,8 +44,9 @@ package struct StandalonePages: Sendable {
     }
 
     /// What the page says about one problem.
-    package func content(of problem: Problem, in language: Language) -> String {
-        let markup = renderer.markup(of: problem.notice(status: 0, baseURL: settings.baseURL), in: language)
+    package func content(of problem: Problem, in language: Language, signInURL: String) -> String {
+        let notice = problem.notice(status: 0, baseURL: settings.baseURL, signInURL: signInURL)
+        let markup = renderer.markup(of: notice, in: language)
         let section = #"<section dir="{{dir}}"><h1>{{title}}</h1><p class="lead">{{text}}</p>{{actions}}</section>"#
         return Self.withoutDollars(renderer.fill(Template(section), in: language, markup: markup))
     }

@@ -9,12 +9,10 @@ package enum Key: String, CaseIterable, Sendable {
     case listen = "LISTEN"
     case workers = "WORKERS"
     case basePath = "BASE_PATH"
-    case cookieDomain = "COOKIE_DOMAIN"
     case accounts = "ACCOUNTS"
     case signup = "SIGNUP"
     case adminGroup = "ADMIN_GROUP"
     case helpdeskGroup = "HELPDESK_GROUP"
-    case adminOrigin = "ADMIN_ORIGIN"
     case userVerification = "USER_VERIFICATION"
     case challengeSeconds = "CHALLENGE_SECONDS"
     case freshSeconds = "FRESH_SECONDS"
@@ -51,6 +49,8 @@ package enum Key: String, CaseIterable, Sendable {
     case metricsListen = "METRICS_LISTEN"
 
     package static let prefix: String = "LATCHKEY_"
+    /// An installation that has one of these needs its operator's hand, so ignoring them would be unsafe.
+    static let removedNames: [String] = ["COOKIE_DOMAIN", "ADMIN_ORIGIN"].map { prefix + $0 }
 
     package var name: String { Self.prefix + rawValue }
 }

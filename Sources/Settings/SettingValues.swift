@@ -38,6 +38,11 @@ package struct SettingValues: Sendable {
 
     private mutating func add(_ assignments: [String: String], from source: String) throws(SettingsError) {
         for (name, value) in assignments.sorted(by: { $0.key < $1.key }) {
+            guard !Key.removedNames.contains(name) else {
+                throw SettingsError(
+                    "\(name) in \(source) has been removed. Follow the upgrade steps in docs/changelog.md, which the "
+                        + "Debian package installs in /usr/share/doc/latchkey/.")
+            }
             guard let key = Key.allCases.first(where: { $0.name == name }) else {
                 let fix = Self.suggestion(for: name).map { "Did you mean \(Key.prefix)\($0)?" } ?? "Remove it."
                 throw SettingsError("\(name.printable) in \(source) is not a setting. \(fix)")

@@ -1,7 +1,7 @@
 import Addresses
 import LatchkeyWire
 
-/// Everything an operator can set, checked and in one spelling. docs/settings.md describes each.
+/// Everything an operator can set, checked and in one spelling. docs/reference/settings.md describes each.
 package struct Settings: Sendable {
     package enum AccountKind: String, Choice, Sendable {
         case personal, staff
@@ -39,13 +39,10 @@ package struct Settings: Sendable {
     package let workers: Int
     /// Begins and ends with a slash.
     package let basePath: String
-    package let cookieDomain: String?
     package let accounts: AccountKind
     package let signup: Signup
     package let adminGroup: String?
     package let helpdeskGroup: String?
-    /// The one of `origins` where people administer. No other origin has its host.
-    package let adminOrigin: WebOrigin?
     package let userVerification: UserVerification
     package let challengeSeconds: Int
     package let freshSeconds: Int
@@ -81,14 +78,10 @@ package struct Settings: Sendable {
         listen = try values.value(.listen, ListenAddress.init) ?? .unix(path: "/run/latchkey/latchkey.sock")
         workers = try values.number(.workers, in: 1...1024) ?? 16
         basePath = try values.value(.basePath, Self.basePath) ?? "/"
-        cookieDomain = try values.value(.cookieDomain) { [origins] in try Self.cookieDomain($0, origins: origins) }
         accounts = try values.value(.accounts, AccountKind.init(word:)) ?? .personal
         signup = try values.value(.signup, Signup.init(word:)) ?? .invite
         adminGroup = try values.text(.adminGroup)
         helpdeskGroup = try values.text(.helpdeskGroup)
-        adminOrigin = try values.value(.adminOrigin) { [origins, appleApps] in
-            try Self.adminOrigin($0, origins: origins, appleOrigin: appleApps.isEmpty ? nil : "https://\(rpID)")
-        }
         userVerification = try values.value(.userVerification, UserVerification.init(word:)) ?? .required
         challengeSeconds = try values.number(.challengeSeconds, in: 1...Self.day) ?? 600
         freshSeconds = try values.number(.freshSeconds, in: Self.lifetimes) ?? 300
@@ -125,25 +118,9 @@ package struct Settings: Sendable {
     /// The address of the sign-in page, ending in a slash.
     package var baseURL: String { origins[0].description + basePath }
 
-    /// The same for those who administer.
-    package var adminBaseURL: String { (adminOrigin ?? origins[0]).description + basePath }
-
-    private static func adminOrigin(_ text: String, origins: [WebOrigin], appleOrigin: String?) throws(InvalidValue)
-        -> WebOrigin
-    {
-        let origin = try WebOrigin(text)
-        guard origins.contains(origin) else { throw InvalidValue("Add it to \(Key.origins.name) too.") }
-        if let other = origins.first(where: { $0.host == origin.host && $0 != origin }) {
-            throw InvalidValue("It would share its cookies with \(other). Give it a host of its own.")
-        }
-        guard origin.isSecure == origins[0].isSecure else {
-            throw InvalidValue("nginx would not serve it. Give it the scheme of the first of \(Key.origins.name).")
-        }
-        guard origin.description != appleOrigin else {
-            throw InvalidValue("The apps in \(Key.appleApps.name) sign this origin too. Give it a host of its own.")
-        }
-        return origin
-    }
+    /// Whether the first origin's host guards more than one site, so that no other program may share it. A gated
+    /// app does the same, but that is in the database.
+    package var needsHostOfItsOwn: Bool { adminGroup != nil || helpdeskGroup != nil || isOpenIDProvider }
 
     private static func basePath(_ text: String) throws(InvalidValue) -> String {
         let segments = text.split(separator: "/")
@@ -151,15 +128,5 @@ package struct Settings: Sendable {
             !segments.contains("."), !segments.contains("..")
         else { throw InvalidValue("Give a path such as /auth/, made of letters, digits and - _ . ~") }
         return "/" + segments.map { $0 + "/" }.joined()
-    }
-
-    private static func cookieDomain(_ text: String, origins: [WebOrigin]) throws(InvalidValue) -> String {
-        let domain = try DomainName.normalized(String(text.drop { $0 == "." }))
-        guard domain.contains(".") || domain == "localhost", origins[0].isWithin(domain) else {
-            throw InvalidValue(
-                "Browsers would drop the cookie. Give \(origins[0].host), the host of the first of "
-                    + "\(Key.origins.name), or a parent domain of it that you own.")
-        }
-        return domain
     }
 }

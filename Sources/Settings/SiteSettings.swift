@@ -17,7 +17,7 @@ package struct SiteSettings: Sendable {
     /// The folder of the operator's own files.
     package let root: String
     package let metricsListen: ListenAddress?
-    private let namesCertificate: Bool
+    package let namesCertificate: Bool
 
     /// Whether TLS ends in a trusted proxy alone: no certificate is named, and certbot is known to have none.
     package var leavesTLSToProxy: Bool {

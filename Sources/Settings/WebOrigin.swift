@@ -4,7 +4,7 @@ import LatchkeyWire
 package struct WebOrigin: Sendable, Equatable, CustomStringConvertible {
     package let isSecure: Bool
     package let host: String
-    package let port: Int
+    package private(set) var port: Int
 
     package init(_ text: String) throws(InvalidValue) {
         isSecure = text.lowercased().hasPrefix("https://")
@@ -22,6 +22,12 @@ package struct WebOrigin: Sendable, Equatable, CustomStringConvertible {
         guard isSecure || isWithin("localhost") else {
             throw InvalidValue("Browsers offer passkeys over http:// only on localhost. Use https://.")
         }
+    }
+
+    package func withPort(_ port: Int) -> WebOrigin {
+        var origin = self
+        origin.port = port
+        return origin
     }
 
     /// Whether the host is `domain` or one of its subdomains.

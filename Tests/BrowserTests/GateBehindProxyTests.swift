@@ -1,7 +1,6 @@
 import Browser
 import Harness
 import LatchkeyWire
-import NginxSite
 import Settings
 import Testing
 
@@ -17,8 +16,6 @@ extension InChromium {
         init() throws {
             let (folder, port) = (try TemporaryFolder(), try freePort())
             let tls = try TestCertificate(for: "*." + Self.domain, in: folder)
-            let settings = try Settings(SettingValues([.rpID: Self.domain, .database: "mariadb://u@localhost/d"]))
-            let gate = "set $latchkey_group *; include snippets/latchkey-gate.conf;"
             let servers = """
                 proxy_cache_path cache keys_zone=front:1m;
                 server {
@@ -34,13 +31,17 @@ extension InChromium {
                     }
                 }
                 server {
-                    \(NginxSite(settings: settings).text(of: .gateServer))
+                    include snippets/latchkey-gate-server.conf;
                     listen 127.0.0.1:{port};
-                    server_name wiki.\(Self.domain) api.\(Self.domain);
+                    server_name wiki.\(Self.domain);
                     root www;
-                    location /app/ { \(gate) }
+                    location = /open.html { auth_request off; }
+                }
+                server {
+                    include snippets/latchkey-gate-server.conf;
+                    listen 127.0.0.1:{port};
+                    server_name api.\(Self.domain);
                     location /api/ {
-                        \(gate)
                         set $latchkey_cors https://wiki.\(Self.domain):\(port);
                         add_header Access-Control-Allow-Origin $latchkey_cors_origin always;
                         add_header Access-Control-Allow-Credentials true always;
@@ -53,8 +54,13 @@ extension InChromium {
                 }
                 """
             site = try Stack(
-                [.rpID: Self.domain, .origins: "https://login.\(Self.domain):\(port)", .cookieDomain: Self.domain],
+                [.rpID: Self.domain, .origins: "https://login.\(Self.domain):\(port)"],
                 http: servers)
+            for name in ["wiki", "api"] {
+                try site.latchkey(
+                    "apps", "add", name, "--gate", "https://\(name).\(Self.domain):\(port)", "--group", "*"
+                ).checked()
+            }
             let head = #"<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">"#
             try site.folder.write("www/app/index.html", head + "The board")
             try site.folder.write("www/open.html", head + "Open to all")
@@ -79,7 +85,7 @@ extension InChromium {
             #expect(try callAPI()?.hasPrefix(#"401 {"error""#) == true)
             try browser.run(
                 """
-                document.cookie = `__Secure-latchkey_gate=${"A".repeat(64)}; Domain=example.test; Path=/; Secure`;
+                document.cookie = `latchkey_pass=${"A".repeat(64)}; Domain=example.test; Path=/; Secure`;
                 document.cookie = `theme=e${"\\u0301".repeat(100)}; Domain=example.test; Path=/`;
                 """)
 
@@ -89,10 +95,12 @@ extension InChromium {
             try browser.press("Create account")
             try browser.wait(for: "The board")
             #expect(try browser.url() == target)
+            try browser.open(origin("api") + "/api/")
+            try browser.open(target)
             #expect(try callAPI() == "200 PUT alice \(origin("wiki"))/")
 
             try device.setAnswering(false)
-            try browser.open(origin("login"))
+            try browser.open(origin("wiki") + "/.latchkey/sign-out")
             try browser.press("Sign out")
             try browser.wait(for: "You have signed out.")
             try browser.run("history.back()")

@@ -8,7 +8,7 @@ import Testing
 struct SigningKeyTests {
     @Test func rotatesWithNoFailedSignInAndRecoversFromALostSecret() throws {
         let folder = try TemporaryFolder()
-        let stack = try Stack(Stack.providerSettings(in: folder).merging([.cookieDomain: "localhost"]) { $1 })
+        let stack = try Stack(Stack.providerSettings(in: folder))
         let app = try OpenIDApp(on: stack)
         let person = try Person(on: stack)
         let cached = try app.keys()
@@ -45,12 +45,6 @@ struct SigningKeyTests {
         #expect(try OpenIDApp.Tokens(app.exchange(code)).isSigned(byOneOf: app.keys()))
         #expect(try !third.isSigned(byOneOf: app.keys()))
         #expect(try app.refresh(first.refresh).status == 200)
-
-        // Apps on subdomains receive the gate cookie, so it must not get them a code.
-        let subdomainApp = stack.client()
-        let gate = try #require(person.browser.cookies["latchkey_gate"])
-        subdomainApp.cookies = ["latchkey_gate": gate, "latchkey_session": gate]
-        #expect(try app.authorize(subdomainApp, ["prompt": "none"]).oauthVerdict == "303 login_required")
 
         try stack.restartPool([.oidc: "false"])
         #expect(try stack.client().get("/.well-known/openid-configuration").status == 404)

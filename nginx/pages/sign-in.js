@@ -105,8 +105,8 @@ function offerOwnTab() {
 
 /** The script that does this is loaded only for a sign-in to an app, and the page works without it. */
 function nameAppIfAny() {
-  const endpoint = new URL("latchkey/oidc/authorize?", location.href).href;
-  if (!returnURL?.startsWith(endpoint)) return;
+  const endpoints = ["latchkey/oidc/authorize?", "latchkey/gate?"].map((path) => new URL(path, location.href).href);
+  if (!returnURL || !endpoints.some((endpoint) => returnURL?.startsWith(endpoint))) return;
   const request = new URL(returnURL).searchParams;
   import("./sign-in-app.js").then(({ nameApp }) => nameApp(request)).catch(console.warn);
 }

@@ -28,13 +28,16 @@ package struct AdmissionService: Service {
     package let work: Work
 
     package func admit(_ session: Session, by required: Requirements) throws {
-        guard session.isAdmitted(byAnyOf: required.groups) else {
-            recordDenial(of: session, by: required)
-            throw Refusal.notInGroup
-        }
-        if let maxAge = required.maxAge, now > session.checkedAt + TimeInterval(maxAge) {
-            throw Refusal.freshCheckRequired
-        }
+        guard let refusal = refusal(of: session, by: required) else { return }
+        if refusal == .notInGroup { recordDenial(of: session, by: required) }
+        throw refusal
+    }
+
+    /// Decides, and records nothing.
+    package func refusal(of session: Session, by required: Requirements) -> Refusal? {
+        guard session.isAdmitted(byAnyOf: required.groups) else { return .notInGroup }
+        if let maxAge = required.maxAge, now > session.checkedAt + TimeInterval(maxAge) { return .freshCheckRequired }
+        return nil
     }
 
     /// Stores about one event a minute for an account, since one page may ask for many files.

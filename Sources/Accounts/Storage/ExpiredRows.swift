@@ -24,6 +24,7 @@ struct ExpiredRows {
             ExpiredRows(
                 "appsession", key: ["session_id", "app_id"],
                 where: "signed_in_at < \(sessions.createdAt - Limits.appSessionMemory)"),
+            ExpiredRows("gatecode", key: ["code_hash"], where: "expires_at < \(now)"),
             ExpiredRows("apptoken", where: "expires_at < \(now)"),
             ExpiredRows("event", where: "at < \(now - lifetimes.event)"),
         ]

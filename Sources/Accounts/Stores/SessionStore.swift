@@ -95,7 +95,7 @@ package struct SessionStore {
             "SELECT user_id FROM usersession WHERE id = \(cookie.sessionID) AND cookie_hash = \(cookie.hash)")
     }
 
-    func exists(_ id: SessionID) throws -> Bool {
+    package func exists(_ id: SessionID) throws -> Bool {
         try database.exists("SELECT 1 FROM usersession WHERE id = \(id)")
     }
 

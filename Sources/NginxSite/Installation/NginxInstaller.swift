@@ -1,7 +1,7 @@
 import Glibc
 import Posix
 
-/// Writes planned files, has nginx test them, and puts the old files back unless all is well.
+/// Writes planned files, checks the whole configuration, has nginx test it, and puts the old files back unless all is well.
 package struct NginxInstaller {
     /// Why nothing was installed.
     package struct Failure: Error, CustomStringConvertible {
@@ -10,14 +10,16 @@ package struct NginxInstaller {
 
     package struct Result {
         package let written: [PlannedFile]
-        /// What `nginx -t` warned of.
+        /// What `nginx -t` warned of, and the faults of the layout that let nobody in.
         package let warnings: String
     }
 
     private let folder: NginxFolder
+    private let site: NginxSite
 
-    package init(in folder: NginxFolder) {
+    package init(of site: NginxSite, in folder: NginxFolder) {
         self.folder = folder
+        self.site = site
     }
 
     /// The folder with the last replaced version of each file. No `include` reaches into it.
@@ -49,7 +51,12 @@ package struct NginxInstaller {
                 try Self.replace(file.path, with: Array(file.text.utf8))
                 written.append(file)
             }
-            return Result(written: written, warnings: try test(newHosts: written.flatMap(\.newHosts)))
+            let faults = try NginxFolder(folder.path).faults(of: site)
+            guard !faults.contains(where: \.isSevere) else {
+                throw Failure(description: faults.map(\.description).joined(separator: "\n"))
+            }
+            let warnings = try test(newHosts: written.flatMap(\.newHosts)) + faults.map(\.description)
+            return Result(written: written, warnings: warnings.joined(separator: "\n"))
         } catch {
             for file in written { try restore(file) }
             throw Failure(description: "\(error)\nnginx's files are as they were.")
@@ -65,7 +72,7 @@ package struct NginxInstaller {
     }
 
     /// Gives nginx's warnings.
-    private func test(newHosts: [String]) throws -> String {
+    private func test(newHosts: [String]) throws -> [String] {
         let log = backups + "/test.log"
         unlink(log)
         defer { unlink(log) }
@@ -80,9 +87,9 @@ package struct NginxInstaller {
         }) {
             throw Failure(
                 description: "nginx already has a server block for \(taken). "
-                    + "To add Latchkey to that block, run latchkey nginx --install --part server.")
+                    + "To keep that block, install the part server or gate-server, and include it there.")
         }
-        return lines.filter { $0.contains("[warn]") }.joined(separator: "\n")
+        return lines.filter { $0.contains("[warn]") }.map(String.init)
     }
 
     /// Renames a finished file into place, so that nginx never reads half of one. A `*` does not match the draft.

@@ -11,7 +11,7 @@ import Settings
 enum DevCommand: Command {
     static let name: String = "dev"
     static let summary: String = "Run a private MariaDB, nginx and the pool on this machine"
-    static let options: [Option] = [port, directory]
+    static let options: [Option] = [port, directory, TrialApps.option, .upstream]
     static let details: String = """
         The site is http://localhost:PORT with every dialect on; LATCHKEY_* variables override that. DIR keeps the
         data between runs. Other commands reach it with --config DIR/latchkey.env. Ctrl-C stops all three.
@@ -34,7 +34,10 @@ enum DevCommand: Command {
             defaults: defaults, file: arguments.value(.config), environment: ChildProcess.inheritedEnvironment
         ).openingSignup()
         let settings = try Settings(values)
-        let nginx = try LocalNginx(in: folder, port: port, settings: settings)
+        let apps = try TrialApps(arguments, port: port)
+        var nginx = try LocalNginx(in: folder, port: port, settings: settings)
+        nginx.apps = apps.blocks
+        nginx.site.isTrial = settings.rpID == "localhost"
         if settings.secretFile == defaults[.secretFile] { try SecretFile(settings).createIfAbsent() }
         let header = "# Rewritten each time latchkey dev starts.\n"
         try Files.write(
@@ -44,14 +47,18 @@ enum DevCommand: Command {
         var database = try mariaDB.start()
         defer { database.stop() }
         try MigrateCommand.migrate(settings: settings)
+        try apps.register(under: settings)
+        nginx.site.hasGatedApp = settings.gatedHosts().map { !$0.isEmpty }
+        try checkFirstHost(of: nginx.site)
 
         let stopSignals = StopSignals()
         Console.note("Starting the pool and nginx")
-        let pool = try Pool(settings: settings)
+        let pool = try Pool(settings: settings, isTrial: nginx.site.isTrial)
         try pool.start()
         defer { pool.stop() }
         var web = try nginx.start()
         defer { web.stop(with: SIGQUIT) }
+        for fault in try NginxFolder(folder.path).gateFaults { Console.note("Warning: \(fault)") }
         if settings.basePath != "/", !settings.dialects.isEmpty {
             Console.note(
                 "The dialects also take these paths from your site: \(nginx.site.dialectPaths.joined(separator: " "))\n"
@@ -65,6 +72,17 @@ enum DevCommand: Command {
             revive(&web, named: "nginx", start: nginx.start)
         }
         Console.note("Stopping")
+    }
+
+    private static func checkFirstHost(of site: NginxSite) throws {
+        let stranded = site.contentWithNoHost
+        guard stranded.isEmpty else { throw Failure(site.fault(forSharingHostWith: stranded).description) }
+        var installed = site
+        installed.isTrial = false
+        guard site.isTrial, installed.hasHostOfItsOwn, !site.operatorsContent.isEmpty else { return }
+        Console.note(
+            "Your files and locations share this host with administration and OpenID Connect. Only a trial with the "
+                + "RP ID localhost allows both: on a real domain, those need a host of their own.")
     }
 
     /// Prints an invitation that makes the first administrator, until there is one.

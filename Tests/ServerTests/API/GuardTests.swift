@@ -91,31 +91,17 @@ import Testing
 
     @Test func cookiesAreHostOnlyAndSecureOnHTTPS() throws {
         let app = App(
-            try Stack([.rpID: "example.test", .origins: "https://example.test", .cookieDomain: "example.test"]))
+            try Stack([.rpID: "example.test", .origins: "https://example.test"]))
         let cookies = try app.call("createUser", try app.draft().registration.signed().json).headers(
             named: "Set-Cookie")
         #expect(
             cookies.map { $0.prefix { $0 != "=" } } == [
-                "__Host-latchkey_session", "__Secure-latchkey_gate", "__Host-latchkey_recent",
+                "__Host-latchkey_session", "__Host-latchkey_recent",
             ])
         for cookie in cookies {
             #expect(["; Path=/;", "; HttpOnly", "; SameSite=Lax", "; Secure"].allSatisfy(cookie.contains))
-            #expect(cookie.contains("Domain=example.test") == cookie.hasPrefix("__Secure-"))
+            #expect(!cookie.contains("Domain"))
         }
-    }
-
-    @Test func theGateCookieIsGoodForVerifyAndNothingElse() throws {
-        let stack = try Stack([.cookieDomain: "localhost"])
-        let (owner, subdomain) = (App(stack, .browser), App(stack, .browser))
-        try owner.signUp()
-        let gate = try #require(owner.http.cookies["latchkey_gate"])
-        subdomain.http.cookies = ["latchkey_gate": gate, "latchkey_session": gate]
-        for operation in Self.protected {
-            #expect(try subdomain.call(operation).status == (operation == "verify" ? 200 : 401))
-        }
-        try owner.succeed("logout")
-        #expect(try subdomain.call("verify").status == 401)
-        #expect(owner.http.cookies.keys.sorted() == ["latchkey_client", "latchkey_recent"])
     }
 
     @Test func sessionsEndWhenOldOrIdleAndUseKeepsThemAlive() throws {
@@ -179,7 +165,8 @@ import Testing
 
     @Test func returnsOnlyToOurOwnHosts() throws {
         let app = App(
-            try Stack([.rpID: "example.test", .origins: "https://id.example.test", .cookieDomain: "example.test"]))
+            try Stack([.rpID: "example.test", .origins: "https://id.example.test"]))
+        try app.stack.gate("wiki", at: "https://wiki.example.test")
         let allowed = [
             "https://id.example.test/a?b=//c": "https://id.example.test/a?b=//c", "/a": "https://id.example.test/a",
             "https://WIKI.example.test:8443?x": "https://wiki.example.test:8443/?x",
@@ -188,7 +175,8 @@ import Testing
             #expect(try app.succeed("checkReturn", ["url": url])["url"]?.string == expected)
         }
         for url in [
-            "https://evilexample.test/", "https://example.test.evil.test/", "https://example.test@evil.test/",
+            "https://evilexample.test/", "https://other.example.test/", "https://example.test.evil.test/",
+            "https://example.test@evil.test/",
             "https://evil.test\\@example.test/", "https://evil.test\\.example.test/", "https://evil.test#.example.test",
             "//evil.test", "/\\evil.test", "/\t/evil.test", "http://id.example.test/",
             "javascript:alert(1)//example.test", "",
@@ -209,7 +197,7 @@ import Testing
     }
 
     @Test func secretsAreNeitherStoredNorLogged() throws {
-        let stack = try Stack([.log: "requests", .cookieDomain: "localhost"], accessLog: true)
+        let stack = try Stack([.log: "requests"], accessLog: true)
         let app = App(stack)
         try app.signUp()
         let codes = try app.succeed("createRecoveryCodes")["codes"]?.array?.compactMap(\.string) ?? []

@@ -14,12 +14,14 @@ struct DevTests {
 
     /// Returns once the URL has been printed.
     private func start(
-        _ program: [String], in directory: String, environment: [String: String] = [:], log: String = "\(UUID()).log"
+        _ program: [String], in directory: String, adding words: [String] = [], environment: [String: String] = [:],
+        log: String = "\(UUID()).log"
     ) throws
         -> ChildProcess
     {
         let process = try ChildProcess(
-            program + ["dev", "--port", "\(port)", "--dir", directory], environment: Programs.environment(environment),
+            program + ["dev", "--port", "\(port)", "--dir", directory] + words,
+            environment: Programs.environment(environment),
             output: "\(folder.path)/\(log)")
         let isReady = { folder.read(log).contains("ready at http://localhost:\(port)/") }
         _ = waitUntil(seconds: 180) { isReady() || process.status != nil }
@@ -29,6 +31,22 @@ struct DevTests {
 
     private func isFree(_ port: Int) -> Bool {
         (try? StreamSocket.checkFree(host: "127.0.0.1", port: port)) != nil
+    }
+
+    @Test func gatesATrialAppAndSharesItsHostOnlyOnLocalhost() throws {
+        try folder.write("site/latchkey.d/own.conf", Gated.location("/private/", group: "*"))
+        let words = ["--app", "wiki", "--upstream", "http://127.0.0.1:\(try freePort())"]
+        let dev = try start([Programs.latchkey], in: folder.path + "/site", adding: words, log: "dev.log")
+        #expect(folder.read("dev.log").contains("share this host with administration"))
+        #expect(try HTTPClient(port: port).get("/private/").verdict == "401 not_signed_in")
+        let wiki = try HTTPClient(port: port, host: "wiki.localhost:\(port)").get("/", headers: Gated.navigation)
+        #expect(wiki.location.hasPrefix("http://localhost:\(port)/latchkey/gate?"))
+        dev.stop()
+
+        let other = try Programs.run(
+            [Programs.latchkey, "dev", "--port", "\(port)", "--dir", folder.path + "/site"],
+            environment: ["LATCHKEY_RP_ID": "acme.localhost", "LATCHKEY_ORIGINS": "http://acme.localhost:\(port)"])
+        #expect(other.status == 1 && other.errors.contains("serves more than Latchkey"))
     }
 
     @Test func keepsItsDataThroughAKillAndStopsCleanly() throws {

@@ -52,19 +52,6 @@ struct DoctorTests {
         #expect(try examine(site, [.rpID: "test", .origins: "https://a.test"]).hasOnlyProblem("top-level"))
     }
 
-    @Test func recommendsAnAdminOriginToARealSiteThatHasAdministrators() throws {
-        let site = try Stack()
-        let real: [Key: String] = [.rpID: "example.test", .origins: "https://example.test,https://admin.example.test"]
-        func warns(_ settings: [Key: String], _ more: [Key: String]) throws -> Bool {
-            let report = try examine(site, settings.merging(more) { $1 })
-            #expect(report.problems == [])
-            return report.warns("ask an administrator for a passkey")
-        }
-        #expect(try warns(real, [.adminGroup: "admin"]) && warns(real, [.helpdeskGroup: "helpdesk"]))
-        #expect(try !warns(real, [:]) && !warns([:], [.adminGroup: "admin"]))
-        #expect(try !warns(real, [.adminGroup: "admin", .adminOrigin: "https://admin.example.test"]))
-    }
-
     @Test func checksTheSocketsPermissions() throws {
         let site = try Stack()
         #expect(try examine(site, [:], ["--nginx-user", "nobody"]).hasOnlyProblem(site.folder.path + "/ keep"))

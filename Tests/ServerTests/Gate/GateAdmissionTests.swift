@@ -14,9 +14,11 @@ struct GateAdmissionTests {
             Gated.location("/vault/", group: "*", "set $latchkey_max_age 300;"),
             Gated.location("/typo/", group: "*", "set $latchkey_max_age 5m;"),
             Gated.location("/app/", group: "*", Gated.passToEcho),
+            Gated.location("/secrets/", group: "*", "proxy_pass http://unix:{folder}/secrets.sock;"),
             Gated.location("/grpc/", group: "*", "grpc_pass unix:{folder}/grpc.sock;"),
         ]
-        site = try Stack(locations: locations.joined(), http: Gated.echoServer)
+        let secrets = #"server { listen unix:{folder}/secrets.sock; return 200 "$http_cookie|$http_authorization"; }"#
+        site = try Stack(locations: locations.joined(), http: Gated.echoServer + secrets)
         for folder in ["staff", "any", "unset", "empty", "vault", "typo"] {
             try site.folder.write("www/\(folder)/index.html", "secret")
         }
@@ -33,7 +35,7 @@ struct GateAdmissionTests {
         #expect(try stranger.get("/staff/").verdict == "401 not_signed_in")
         #expect(try stranger.post("/app/", json: [:], headers: Gated.navigation).verdict == "401 not_signed_in")
         let elsewhere = try stranger.get("/staff/", headers: ["Accept": "text/html", "Host": "elsewhere.test"])
-        #expect(elsewhere.header("Location") == site.origin + "/")
+        #expect(elsewhere.location == "\(site.origin)/#return=" + PercentEncoding.encode(site.origin + "/staff/"))
     }
 
     @Test func admitsOnlyTheGroupThatTheLocationNames() throws {
@@ -43,8 +45,10 @@ struct GateAdmissionTests {
         #expect(page.cacheControl == "no-cache, private")
         #expect(try bob.http.get("/any/").text == "secret")
 
-        let claims = ["Latchkey-Gate-Group": "*", "Latchkey-Groups": "staff"]
-        #expect(try bob.http.get("/staff/?group=*", headers: claims).verdict == "403 not_in_group")
+        #expect(try bob.http.get("/staff/?group=*").verdict == "403 not_in_group")
+        for (name, value) in Gated.forgedHeaders.merging(["Latchkey-Gate-Group": "*"], uniquingKeysWith: { $1 }) {
+            #expect(try alice.http.get("/staff/", headers: [name: value]).verdict == "403 forged_header")
+        }
         let refusal = try bob.http.get("/staff/", headers: Gated.navigation)
         #expect(refusal.status == 403 && refusal.text.contains("No access"))
         for path in ["/unset/", "/empty/"] {
@@ -111,9 +115,31 @@ struct GateAdmissionTests {
             try site.client().get("/any/", headers: ["Authorization": "Bearer \(app.token ?? "")"]).text == "secret")
     }
 
+    @Test func keepsTheSessionFromTheApp() throws {
+        let (native, token) = (App(site), App(site, .token))
+        for app in [native, token] {
+            try app.signUp()
+            app.http.cookies.merge(["a": "1", "latchkey_d": "x", "latchkey_q": "", "latchkeys": "2", "z": "3"]) { $1 }
+            #expect(
+                try app.http.get("/secrets/", headers: ["Authorization": "Bearer \(app.token ?? "")"]).text
+                    == "a=1; latchkeys=2; z=3|")
+        }
+        let own = "Bearer " + String(repeating: "a", count: 64)
+        #expect(try native.http.get("/secrets/", headers: ["Authorization": own]).text.hasSuffix("|" + own))
+    }
+
+    @Test func refusesAnotherOriginsPostWithTheCookieButNotWithAToken() throws {
+        let (foreign, token) = (["Origin": "http://other.localhost"], App(site, .token))
+        #expect(
+            try site.member("alice").app.http.post("/app/", json: [:], headers: foreign).verdict == "403 cross_origin")
+        try token.signUp()
+        let headers = foreign.merging(["Authorization": "Bearer \(token.token ?? "")"]) { $1 }
+        #expect(try site.client().post("/app/", json: [:], headers: headers).status == 200)
+    }
+
     @Test func keepsItsOwnLocationsInternal() throws {
         let alice = try site.member("alice").app
-        for name in ["check", "pool", "sign-in", "forbidden", "error", "identify", "anonymous", "page"] {
+        for name in ["check", "pool", "refused", "callback", "forbidden", "error", "identify", "anonymous", "page"] {
             #expect(try alice.http.get("/.latchkey/\(name)").status == 404)
         }
     }

@@ -1,5 +1,4 @@
 import Harness
-import NginxSite
 import Testing
 
 /// The gate behind a real caching nginx, which keeps whatever it is not told to leave alone.
@@ -15,9 +14,11 @@ struct GateCacheTests {
     ]
 
     private static let servers: String = """
+        expires 1h;
         proxy_cache_path cache keys_zone=front:1m;
         server {
             listen unix:{folder}/front.sock;
+            expires off;
             location / {
                 proxy_cache front;
                 proxy_cache_valid 200 404 10m;
@@ -27,7 +28,10 @@ struct GateCacheTests {
         map $arg_say $app_says { "" "public, max-age=3600"; field 'private="x", max-age=60'; default $arg_say; }
         server {
             listen unix:{folder}/app.sock;
+            expires off;
             add_header Cache-Control $app_says always;
+            add_header CDN-Cache-Control max-age=60 always;
+            add_header Surrogate-Control max-age=60 always;
             if ($arg_missing) { return 404 secret; }
             return 200 "secret$http_latchkey_username";
         }
@@ -60,6 +64,11 @@ struct GateCacheTests {
         // The opt-out also shows that the cache in front does keep what it may.
         #expect(try [alice, stranger].map { try $0.get("/open/").text } == ["secretalice", "secretalice"])
 
+        for name in ["CDN-Cache-Control", "Surrogate-Control"] {
+            let paths = ["/app/", "/app-header/", "/optional/", "/open/", "/ungated/"]
+            #expect(try paths.map { try alice.get($0).headers(named: name).count } == [0, 0, 0, 1, 1])
+        }
+
         let expected = [
             "/file/": "no-cache, private", "/expires/": "max-age=31536000, private",
             "/app/?say=private,max-age=60": "private,max-age=60", "/ungated/": "public, max-age=3600",
@@ -73,21 +82,6 @@ struct GateCacheTests {
         #expect(try alice.get("/app-header/?say=no-store", headers: Gated.navigation).cacheControl == "no-store")
         #expect(try alice.get("/file/", headers: Gated.navigation).cacheControl.contains("no-store"))
         #expect(try stranger.get("/").header("Referrer-Policy") == "same-origin")
-    }
-
-    @Test func theDoctorNamesTheBlocksThatLoseThePrivateHeader() throws {
-        let (folder, plain) = (try TemporaryFolder(), Gated.location("/plain/", group: "*"))
-        let fine = [
-            Gated.location("/fixed/", group: "*", Self.ownHeader + Self.privateHeader), plain,
-            Gated.location("/open/", group: "*", Self.ownHeader + "set $latchkey_cacheable on;"),
-            "location /ungated/ { \(Self.ownHeader) }",
-        ]
-        let loses = Gated.location("/loses/", group: "*", Self.ownHeader)
-        try folder.write(
-            "nginx.conf",
-            "http { \(Self.ownHeader) server { \(fine.joined()) \(loses) } server { \(plain) \(Self.ownHeader) } }")
-        let blocks = try NginxFolder(folder.path).blocksLosingPrivateHeader
-        #expect(blocks == ["location ^~ /loses/", "server"].map { "\"\($0)\" in \(folder.path)/nginx.conf" })
     }
 }
 

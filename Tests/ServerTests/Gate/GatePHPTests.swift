@@ -16,7 +16,7 @@ struct GatePHPTests {
 
     init() throws {
         php = try PHPServer()
-        let manual = try DocumentationPage("reference/gate.md")
+        let manual = try DocumentationPage("guides/embed-in-a-site.md")
         let pattern = try #require(manual.blocks("nginx").first { $0.contains("fastcgi-php.conf") })
         let pass = "include snippets/fastcgi-php.conf; fastcgi_pass unix:\(php.socket);"
         let locations = [
@@ -55,6 +55,12 @@ struct GatePHPTests {
             let answer = try alice.app.http.get(path, headers: Gated.forgeries)
             #expect(answer.text == "secret|\(alice.id)|\(alice.id)|alice|staff")
         }
+    }
+
+    @Test func servesNoSourceAndNoDotFile() throws {
+        try site.folder.write("www/private/.env", "PASSWORD=1")
+        let alice = try site.member("alice", of: "staff").app.http
+        #expect(try alice.get("/private/.env").status == 403 && !alice.get("/private/page.php").text.contains("<?php"))
     }
 
     @Test func closesANestedLocationThatNamesNoGroup() throws {

@@ -50,7 +50,7 @@ struct GatePlacementTests {
 
     @Test func refusesToRunBelowAServerWideGroup() throws {
         let server = "server { listen unix:{folder}/wiki.sock; root www; set $latchkey_group *;"
-        let site = try Stack(http: server + Gated.gateServer() + Gated.location("/", group: "admin") + "}")
+        let site = try Stack(http: server + Gated.serverPart() + Gated.location("/", group: "admin") + "}")
         let wiki = HTTPClient(socket: site.folder.path + "/wiki.sock")
         wiki.cookies = try site.member("bob").app.http.cookies
         let answer = try wiki.get("/")
@@ -91,28 +91,27 @@ struct GatePlacementTests {
         #expect(try alice.userID() != nil)
     }
 
-    @Test func servesSubdomainsWithACookieThatIsGoodForNothingElse() throws {
-        let wikiServer = "server { listen 127.0.0.1:{port}; server_name wiki.team.localhost;"
+    @Test func anInheritedAllowOpensNothing() throws {
+        let site = try Stack(locations: Gated.location("/any/", group: "*"), http: "satisfy any; allow all;")
+        #expect(try site.client().get("/any/").status == 401)
+    }
+
+    @Test func aNestedLocationThatOnlyInheritsTheGateAdmitsNobody() throws {
+        let nested = "location /any/api/ { set $latchkey_group *; proxy_set_header X-App 1; \(Gated.passToEcho) }"
         let site = try Stack(
-            [.rpID: "team.localhost", .origins: "http://login.team.localhost:{port}", .cookieDomain: "team.localhost"],
-            http: Gated.echoServer + wikiServer + Gated.gateServer() + Gated.location("/", group: "*", Gated.passToEcho)
-                + "}")
-        let wiki = HTTPClient(port: site.port, host: "wiki.team.localhost:\(site.port)")
-        let back = PercentEncoding.encode("http://wiki.team.localhost:\(site.port)/page")
-        #expect(try wiki.get("/page", headers: Gated.navigation).header("Location") == "\(site.origin)/#return=\(back)")
+            locations: Gated.location("/any/", group: "*", "set $latchkey_max_age 300;" + nested),
+            http: Gated.echoServer)
+        let alice = try site.member("alice").app.http
+        #expect(try alice.get("/any/api/", headers: Gated.forgedHeaders).verdict == "403 forged_header")
+        #expect(
+            try alice.get("/any/api/").verdict == "403 gate_closed" && site.poolLog.contains("Repeat the set lines"))
+    }
 
-        let alice = App(site, .browser)
-        let finish = try alice.call(
-            "createUser", alice.draft("createUser", ["username": "alice"]).registration.signed().json)
-        let shared = finish.headers(named: "Set-Cookie").filter { $0.contains("Domain=team.localhost") }
-        try #require(shared.count == 1)
-        wiki.cookies = alice.http.cookies.filter { shared[0].hasPrefix($0.key + "=") }
-        #expect(try wiki.get("/page").text.hasSuffix("|alice|"))
-
-        let app = App(site, .browser)
-        app.http.cookies = wiki.cookies
-        for operation in ["readUser", "listSessions", "deleteUser"] { #expect(try app.call(operation).status == 401) }
-        try alice.succeed("logout")
-        #expect(try wiki.get("/page").status == 401)
+    @Test func admitsNobodyOnAHostThatIsNoOrigin() throws {
+        let block = "server { listen 127.0.0.1:{port}; server_name wiki.localhost;"
+        let site = try Stack(http: block + Gated.serverPart() + Gated.location("/private/", group: "*") + "}")
+        let wiki = HTTPClient(port: site.port, host: "wiki.localhost")
+        wiki.cookies = try site.member("alice").app.http.cookies
+        #expect(try wiki.get("/private/").verdict == "403 unregistered_host")
     }
 }

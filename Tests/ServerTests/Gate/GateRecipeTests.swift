@@ -3,7 +3,7 @@ import LatchkeyWire
 import Settings
 import Testing
 
-/// The blocks of docs/guides/gate-an-app.md as they stand there, in front of an app that says what it was sent.
+/// The manual's blocks as they stand there, in front of an app that says what it was sent.
 struct GateRecipeTests {
     private static let app: String = """
         server {
@@ -15,33 +15,38 @@ struct GateRecipeTests {
         """
     private static let page: String = "https://app.example.com"
 
-    private static func recipe(_ marker: String) throws -> String {
-        try #require(try DocumentationPage("guides/gate-an-app.md").blocks("nginx").first { $0.contains(marker) })
+    private static func recipe(_ marker: String, in page: String) throws -> String {
+        try #require(try DocumentationPage(page).blocks("nginx").first { $0.contains(marker) })
             .replacing("127.0.0.1:3000", with: "unix:{folder}/app.sock")
     }
 
-    @Test func keepsAForgedNameOffAnAppsUngatedPaths() throws {
-        let site = try Stack(locations: Self.recipe("/git/"), http: Self.app)
+    @Test func opensOnePathOfAGatedHostAndNarrowsAnother() throws {
+        let start =
+            "server { include snippets/latchkey-gate-server.conf; listen 127.0.0.1:{port}; server_name wiki.test;"
+        let site = try Stack(
+            Stack.ownHost, http: Self.app + start + Self.recipe("/feed/", in: "guides/gate-an-app.md") + "}")
+        try site.gate("wiki", at: "https://wiki.test")
         let alice = try site.member("alice", of: "staff")
         try alice.app.succeed("updateUser", ["displayName": "Alice Ö'"])
-        let seen = try alice.app.http.get("/git/team/plan", headers: Gated.forgeries).text
-        #expect(seen.hasSuffix("|alice|\(PercentEncoding.encode("Alice Ö'"))||\(alice.id)"))
+        let browser = GatedVisitor(on: site, signedIn: alice.app)
+        #expect(try browser.open("https://wiki.test/admin/").answer.status == 403)
+        try site.latchkey("users", "group", "alice", "add", "admins").checked()
+        #expect(
+            try browser.step("https://wiki.test/admin/").text
+                == "GET||alice|\(PercentEncoding.encode("Alice Ö'"))||\(alice.id)")
 
-        let (git, path) = (site.client(), "/git/team/plan.git/git-receive-pack")
-        let forged = Gated.forgeries.filter { $0.key != "Authorization" }
-        #expect(try git.get(path, headers: forged).text == "token wanted")
-        let token = forged.merging(["Authorization": "Basic token"]) { $1 }
-        let push = try git.send("POST", path, headers: token, body: Array(repeating: 0, count: 2 << 20))
-        #expect(push.text == "POST|Basic token||||")
-        for gated in ["/git/team/plan", "/git/team/plan.git/../../admin"] {
-            #expect(try git.get(gated, headers: token).verdict == "401 not_signed_in")
-        }
+        let reader = GatedVisitor(on: site).client(for: "https://wiki.test")
+        #expect(try reader.get("/feed/", headers: Gated.forgedHeaders).text == "token wanted")
+        let token = Gated.forgedHeaders.merging(["Authorization": "Basic token"]) { $1 }
+        #expect(try reader.get("/feed/", headers: token).text == "GET|Basic token||||")
+        #expect(try reader.get("/feed/../admin/", headers: ["Authorization": "Basic token"]).status == 401)
     }
 
     @Test func answersPreflightsAndLetsNoRequestPastTheGate() throws {
         let list = "set $latchkey_cors 'https://a.example, https://b.example';"
         let site = try Stack(
-            locations: Self.recipe("/reports/") + Gated.location("/list/", group: "*", list), http: Self.app)
+            locations: Self.recipe("/reports/", in: "reference/gate.md") + Gated.location("/list/", group: "*", list),
+            http: Self.app)
         let (alice, bob) = (try site.member("alice", of: "staff").app.http, try site.member("bob").app.http)
         let asking = ["Access-Control-Request-Method": "PUT", "Access-Control-Request-Headers": "content-type"]
         func send(_ method: String, _ path: String = "/reports/7", from origin: String, by client: HTTPClient? = nil)
@@ -74,37 +79,41 @@ struct GateRecipeTests {
 
     @Test func greetsWhoeverIsSignedInAndServesEveryoneElse() throws {
         let php = try PHPServer()
-        let site = try Stack(locations: Self.recipe("welcome").replacing("/run/php/php8.2-fpm.sock", with: php.socket))
-        try site.folder.write("www/welcome.php", DocumentationPage("guides/gate-an-app.md").blocks("php")[0])
+        let guide = "guides/embed-in-a-site.md"
+        let site = try Stack(
+            locations: Self.recipe("welcome", in: guide).replacing("/run/php/php8.2-fpm.sock", with: php.socket))
+        try site.folder.write("www/welcome.php", DocumentationPage(guide).blocks("php")[0])
         let alice = try site.member("alice").app
         try alice.succeed("updateUser", ["displayName": "Alice <Ö>"])
         #expect(try alice.http.get("/welcome.php").text.contains("Hello, Alice &lt;Ö&gt;."))
         #expect(try site.client().get("/welcome.php", headers: Gated.forgeries).text.contains("Sign in"))
         #expect(try site.client().post("/welcome.php", json: [:]).text.contains("Sign in"))
         site.killPool()
-        #expect(try alice.http.get("/welcome.php", headers: Gated.forgeries).text.contains("Sign in"))
+        #expect(try alice.http.get("/welcome.php", headers: Gated.forgedHeaders).text.contains("Sign in"))
         withExtendedLifetime(php) {}
     }
 
-    @Test func gatesASubdomainWithItsOwnCertificate() throws {
-        let (folder, port) = (try TemporaryFolder(), try freePort())
+    @Test func gatesAPHPAppWithAFrontController() throws {
+        let (folder, port, php) = (try TemporaryFolder(), try freePort(), try PHPServer())
         let tls = try TestCertificate(for: "wiki.example.com", in: folder)
-        let server = try Self.recipe("wiki.example.com")
-            .replacing("include snippets/latchkey-gate-server.conf;", with: Gated.gateServer())
-            .replacing("listen 443", with: "listen 127.0.0.1:\(port)").replacing("listen [::]:443 ssl;", with: "")
+        try folder.write(
+            "index.php", #"<?php echo $_SERVER["REQUEST_URI"], "|", $_SERVER["REMOTE_USER"], "|", count($_COOKIE);"#)
+        try folder.write(".env", "PASSWORD=1")
+        let server = try Self.recipe("fastcgi_pass", in: "guides/gate-an-app.md")
+            .replacing("listen 443 ssl;", with: "listen 127.0.0.1:\(port) ssl; listen 127.0.0.1:{port};")
             .replacing("/etc/letsencrypt/live/wiki.example.com/fullchain.pem", with: tls.certificate)
             .replacing("/etc/letsencrypt/live/wiki.example.com/privkey.pem", with: tls.key)
-            .replacing("/var/log/nginx", with: folder.path)
-        let site = try Stack(
-            [.rpID: "example.com", .origins: "https://login.example.com", .cookieDomain: "example.com"],
-            http: Self.app + server)
+            .replacing("/var/www/wiki", with: folder.path).replacing("/run/php/php8.2-fpm.sock", with: php.socket)
+        let site = try Stack(Stack.ownHost, http: server)
+        try site.gate("wiki", at: "https://wiki.example.com")
         let alice = try site.member("alice", of: "staff")
-        let url = "https://wiki.example.com:\(port)/page"
-
-        let redirect = try Gated.curl(url, port: port, trusting: tls, "-H", "Accept: text/html")
-        #expect(redirect.contains("https://login.example.com/#return=\(PercentEncoding.encode(url))\r\n"))
-        let cookie = try #require(alice.app.http.cookies.first { $0.key.hasSuffix("latchkey_gate") })
-        let page = try Gated.curl(url, port: port, trusting: tls, "-b", "\(cookie.key)=\(cookie.value)")
-        #expect(page.hasSuffix(alice.id) && page.contains("max-age=31536000") && page.contains("private"))
+        let browser = GatedVisitor(on: site, signedIn: alice.app)
+        #expect(try browser.open("https://wiki.example.com/pretty/url?a").answer.text == "/pretty/url?a|\(alice.id)|0")
+        #expect(try browser.step("https://wiki.example.com/.env").status == 403)
+        for path in ["/index.php", "/pretty/url"] {
+            #expect(
+                try Gated.curl("https://wiki.example.com" + path, port: port, trusting: tls).contains("not_signed_in"))
+        }
+        withExtendedLifetime(php) {}
     }
 }

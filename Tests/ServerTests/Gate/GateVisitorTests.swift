@@ -33,44 +33,27 @@ struct GateVisitorTests {
 
     @Test func isNotConfusedByOtherCookiesOrHosts() throws {
         let site = try Stack(
-            [
-                .rpID: "example.test", .origins: "https://login.example.test,https://other.test:8443",
-                .cookieDomain: "example.test",
-            ],
+            [.rpID: "example.test", .origins: "https://login.example.test,https://other.test:8443"],
             locations: Gated.location("/any/", group: "*"))
         try site.folder.write("www/any/page.html", "secret")
-        let (name, alice, earlier) = (
-            "__Secure-latchkey_gate", try site.member("alice").app, try site.member("bob").app
-        )
-        let (live, old) = (try #require(alice.http.cookies[name]), try #require(earlier.http.cookies[name]))
-        try earlier.succeed("logout")
-        let marks = "theme=e" + String(repeating: "\u{301}", count: 100)
-        for other in ["\(name)=\(old)", "\(name)=junk", "\(name)=", marks] {
-            for header in ["\(other); \(name)=\(live)", "\(name)=\(live); \(other)"] {
+        let name = "__Host-latchkey_session"
+        let live = "\(name)=" + (try #require(try site.member("alice").app.http.cookies[name]))
+        for other in ["latchkey_session=junk", "theme=e" + String(repeating: "\u{301}", count: 100)] {
+            for header in ["\(other); \(live)", "\(live); \(other)"] {
                 #expect(try site.client().get("/any/page.html", headers: ["Cookie": header]).status == 200, "\(header)")
             }
-            #expect(try site.client().get("/any/page.html", headers: ["Cookie": other]).status == 401)
         }
 
         // nginx is reached over plain HTTP here, as it is behind a tunnel.
         let origins = [
-            "login.example.test": "https://login.example.test",
-            "Wiki.example.test:8444": "https://wiki.example.test:8444",
-            "other.test:8443": "https://other.test:8443", "other.test": "https://other.test:8443",
+            "Login.example.test": site.origin, "other.test:8443": "https://other.test:8443",
+            "other.test": "https://other.test:8443", "evil.test": site.origin,
         ]
         let forged = ["Accept": "text/html", "X-Forwarded-Host": "evil.test", "X-Forwarded-Proto": "http"]
         for (host, origin) in origins {
             let answer = try site.client().get("/any/?a=1", headers: forged.merging(["Host": host]) { $1 })
-            #expect(
-                answer.header("Location") == "\(site.origin)/#return=" + PercentEncoding.encode(origin + "/any/?a=1"))
+            #expect(answer.location == "\(origin)/#return=" + PercentEncoding.encode(origin + "/any/?a=1"))
         }
-        #expect(!site.poolLog.contains("foreign_host"))
-        for host in ["other.test:9000", "notexample.test"] {
-            let answer = try site.client().get("/any/?secret", headers: ["Accept": "text/html", "Host": host])
-            #expect(answer.header("Location") == site.origin + "/")
-            #expect(waitUntil(seconds: 10) { site.poolLog.contains(host) })
-        }
-        #expect(site.poolLog.contains("LATCHKEY_COOKIE_DOMAIN") && !site.poolLog.contains("secret"))
     }
 
     @Test func showsABrowserAPageAndOtherClientsJSON() throws {

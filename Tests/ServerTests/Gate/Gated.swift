@@ -8,11 +8,16 @@ import Testing
 enum Gated {
     static let navigation: [String: String] = ["Accept": "text/html,application/xhtml+xml"]
 
+    /// What an app might believe, and the gate lets pass. nginx drops a name with an underscore.
     static let forgeries: [String: String] = [
-        "Latchkey-User-Id": "forged", "latchkey-username": "forged", "LATCHKEY-GROUPS": "forged",
-        "Latchkey-Display-Name": "forged", "Latchkey-Email": "forged",
         "Latchkey_Groups": "forged", "Remote-User": "forged",
         "Authorization": "Basic " + Base64.standard(Array("forged:x".utf8)),
+    ]
+
+    /// What the gate refuses, and a public location removes.
+    static let forgedHeaders: [String: String] = [
+        "Latchkey-User-Id": "forged", "latchkey-username": "forged", "LATCHKEY-GROUPS": "forged",
+        "Latchkey-Display-Name": "forged", "Latchkey-Email": "forged",
     ]
 
     static func location(_ prefix: String, group: String?, _ rest: String = "") -> String {
@@ -38,10 +43,11 @@ enum Gated {
         """
     static let passToEcho: String = "proxy_pass http://unix:{folder}/app.sock;"
 
-    /// What goes at the top of another host's server block.
-    static func gateServer() throws -> String {
-        let settings = try Settings(SettingValues([.rpID: "example.com", .database: "mariadb://u@localhost/d"]))
-        return NginxSite(settings: settings).text(of: .gateServer)
+    /// What goes at the top of a server block that Latchkey is embedded in.
+    static func serverPart() throws -> String {
+        let settings = try Settings(
+            SettingValues([.rpID: "example.com", .database: "mariadb://u@localhost/d", .rateLimit: "0"]))
+        return NginxSite(settings: settings).text(of: .server)
     }
 
     /// The headers and body of an HTTPS answer from a port on loopback, whatever host the URL names.

@@ -39,11 +39,7 @@ struct NginxInstallTests {
     private func installSite(
         listen: [ListenAddress] = [], adding parts: Set<NginxSite.Part> = [], with overrides: [Key: String] = [:]
     ) throws -> [String] {
-        var site = NginxSite(settings: try Settings(SettingValues(values.merging(overrides) { $1 })))
-        site.accessLog = nil
-        site.listen = listen
-        let folder = try NginxFolder(tree.path)
-        return try NginxInstaller(in: folder).install(try folder.plan(for: site, adding: parts)).written.map(\.path)
+        try tree.install(Settings(SettingValues(values.merging(overrides) { $1 })), listen: listen, adding: parts)
     }
 
     /// Sets Latchkey up inside a server block of the operator's, which is enabled by a link as on Debian.
@@ -107,7 +103,6 @@ struct NginxInstallTests {
         let edits = [
             (Self.server, tree.read(Self.server) + "gzip off;", "has been edited"),
             (gate, tree.read(gate) + "deny 192.0.2.1;", "deny 192.0.2.1"),
-            (Self.main, "# What Latchkey needs once\nserver { server_name shop.test; }", "server_name shop.test"),
             (Self.main, "gzip off;", "was not written by"),
         ]
         for (name, text, words) in edits {
@@ -135,10 +130,6 @@ struct NginxInstallTests {
         let address = ListenAddress.tcp(host: "127.0.0.1", port: try freePort())
         #expect(try installSite(listen: [address]).first == "\(tree.path)/\(Self.main)")
         #expect(try installSite() == [])
-
-        let unlabelled = "# Printed by `latchkey nginx`.\nserver { listen \(address); server_name old.test; }"
-        try tree.write(Self.main, unlabelled)
-        try installSite()
         #expect(tree.read(Self.main).contains("listen \(address)"))
     }
 
@@ -187,43 +178,23 @@ struct NginxInstallTests {
         }
     }
 
-    @Test func theDoctorWantsABlockWithNoAppForTheAdminHost() throws {
-        let admin = "http://admin.localhost:\(port)"
-        let settings: [Key: String] = [.origins: "http://localhost:\(port),\(admin)", .adminOrigin: admin]
-        func report(withBlock block: String) throws -> String {
-            try tree.write("conf.d/others.conf", "server { \(block) }")
-            return try latchkey(["doctor"], settings).output
-        }
+    @Test func givesTheFirstOriginABlockOfItsOwnAndLeavesAnEmbeddingSiteItsHost() throws {
         try addToOwnSite()
-        #expect(try report(withBlock: "server_name *.localhost;").contains("No server block names admin.localhost"))
-        let bare = "server_name admin.localhost; include \(Self.server);"
-        #expect(try !report(withBlock: bare).contains(Key.adminOrigin.name))
-        for app in [Gated.location("/", group: "*"), "location / { proxy_pass http://unix:/app.sock; }"] {
-            #expect(try report(withBlock: bare + app).contains("problem  nginx serves an app on admin.localhost"))
-        }
+        let origins = ["login.localhost", "localhost", "shop.localhost"].map { "http://\($0):\(port)" }
+        try installSite(adding: [.site], with: [.origins: origins.joined(separator: ","), .adminGroup: "admin"])
+        #expect(
+            tree.read(Self.main).matches(of: /server_name (.*);/).map(\.1) == ["login.localhost", "shop.localhost"])
+        #expect(try NginxFolder(tree.path).hostsServedTwice == [])
     }
 
-    @Test func installsASiteWithABlockForTheAdminHostAlsoWhenItIsTheOnlyOne() throws {
-        let tls = try TestCertificate(for: "example.test", in: tree.root)
-        for origins in ["https://example.test,https://admin.example.test", "https://admin.example.test"] {
-            let settings: [Key: String] = [
-                .rpID: "example.test", .origins: origins, .adminOrigin: "https://admin.example.test",
-                .tlsCertificate: tls.certificate, .tlsKey: tls.key,
-            ]
-            // The installer has nginx test what it wrote.
-            try installSite(listen: [.tcp(host: "127.0.0.1", port: port)], with: settings)
-            let names = tree.read(Self.main).matches(of: /server_name (.*);/).map { "https://\($0.1)" }
-            #expect(names.joined(separator: ",") == origins)
+    @Test func printsTheBlockOfARegisteredAppAndRefusesWhatIsNoAddress() throws {
+        let site = try Stack()
+        try site.gate("wiki", at: "http://wiki.localhost:8080")
+        let block = try site.latchkey("nginx", "--app", "WIKI", "--upstream", "http://[::1]:3000/").checked()
+        #expect(block.contains("server_name wiki.localhost;") && block.contains("proxy_pass http://[::1]:3000;"))
+        for upstream in ["127.0.0.1:3000", "http://a;return 200", "http://$host", "http://a/path", "ftp://a"] {
+            #expect(try site.latchkey("nginx", "--app", "wiki", "--upstream", upstream).status == 2, "\(upstream)")
         }
-    }
-
-    @Test func theDoctorNamesAGatedHostThatGetsNoCookie() throws {
-        try addToOwnSite()
-        let gated = Gated.location("/", group: "*")
-        let blocks = ["server_name wiki.localhost _; " + gated, "server_name shop.test;"]
-        try tree.write("conf.d/others.conf", blocks.map { "server { \($0) }" }.joined())
-        let named = { (report: Outcome) in report.output.matches(of: /(\S+) has a gated location/).map { $0.1 } }
-        #expect(named(try latchkey(["doctor"])) == ["wiki.localhost"])
-        #expect(named(try latchkey(["doctor"], [.cookieDomain: "localhost"])) == [])
+        #expect(try site.latchkey("nginx", "--app", "other", "--upstream", "http://a").errors.contains("No app has"))
     }
 }

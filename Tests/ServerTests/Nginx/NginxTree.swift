@@ -1,6 +1,9 @@
+import Addresses
 import Foundation
 import Harness
+import NginxSite
 import Posix
+import Settings
 import Testing
 
 /// An nginx configuration folder that is laid out like Debian's, inside a temporary folder.
@@ -34,6 +37,22 @@ struct NginxTree {
     func writeSite(_ printed: String) throws {
         let moved = printed.replacing("/etc/nginx", with: path).replacing("/var/log/nginx", with: root.path)
         try write("conf.d/latchkey.conf", moved)
+    }
+
+    /// What `latchkey nginx --install` does, but with no log in /var/log. Gives the paths that it wrote.
+    @discardableResult
+    func install(
+        _ settings: Settings, listen: [ListenAddress] = [], adding parts: Set<NginxSite.Part> = [],
+        app: AppBlock? = nil,
+        overwritingEdits: Bool = false
+    ) throws -> [String] {
+        var site = NginxSite(settings: settings)
+        site.accessLog = nil
+        site.listen = listen
+        let folder = try NginxFolder(path)
+        let plan = try folder.plan(for: site, adding: parts, app: app)
+        return try NginxInstaller(of: site, in: folder).install(plan, overwritingEdits: overwritingEdits).written.map(
+            \.path)
     }
 
     func start() throws -> ChildProcess {

@@ -18,14 +18,14 @@ struct SettingsTests {
         #expect(settings.userVerification == .required && settings.dialects.isEmpty && !settings.listCredentials)
         #expect([settings.challengeSeconds, settings.freshSeconds, settings.site.rateLimit] == [600, 300, 50])
         #expect([settings.sessionSeconds, settings.sessionIdleSeconds] == [30 * 86_400, 7 * 86_400])
-        #expect(settings.site.metricsListen == nil && settings.cookieDomain == nil)
+        #expect(settings.site.metricsListen == nil)
     }
 
     @Test func bringsValuesToOneSpelling() throws {
         let settings = try Self.settings([
             .rpID: "Example.COM",
             .origins: "HTTPS://Login.Example.com:443/, https://example.com:8443,,https://login.example.com",
-            .basePath: "a//b", .cookieDomain: ".Example.com", .dialects: "Vapor, api", .listCredentials: "YES",
+            .basePath: "a//b", .dialects: "Vapor, api", .listCredentials: "YES",
             .appleApps: "ABCDE12345.com.example.app", .listen: "[::1]:9000",
             .androidApps: "com.example.app=\(Self.fingerprint), com.example.other = \(Self.fingerprint.uppercased())",
         ])
@@ -33,7 +33,7 @@ struct SettingsTests {
         let android = "android:apk-key-hash:" + String(repeating: "-_v7", count: 10) + "-_s"
         #expect(settings.signedOrigins == settings.webOrigins + ["https://example.com", android])
         #expect(settings.androidApps[0].fingerprint == Array(repeating: "FB", count: 32).joined(separator: ":"))
-        #expect(settings.basePath == "/a/b/" && settings.cookieDomain == "example.com")
+        #expect(settings.basePath == "/a/b/")
         #expect(settings.dialects == [.vapor, .api] && settings.listCredentials)
         #expect(settings.listen == .tcp(host: "::1", port: 9000))
     }
@@ -45,7 +45,7 @@ struct SettingsTests {
         (.origins, "https://a@example.com"), (.origins, "https://example.com:99999"), (.origins, ","),
         (.appleApps, "com.example.app"), (.androidApps, "com.example.app=AB:CD"), (.database, ""),
         (.listen, "9000"), (.listen, "/" + String(repeating: "x", count: 107)), (.workers, "0"),
-        (.basePath, "/a;b/"), (.basePath, "/a/../b"), (.cookieDomain, "example.org"), (.cookieDomain, "com"),
+        (.basePath, "/a;b/"), (.basePath, "/a/../b"),
         (.signup, "closed"), (.challengeSeconds, "10m"), (.sessionSeconds, "99999999999999999999"),
         (.dialects, "vapor,flask"), (.listCredentials, "maybe"), (.rateLimit, "-1"), (.attestation, "trusted"),
         (.deniedAAGUIDs, "yubikey"), (.tlsKey, "/etc/$key"), (.metricsListen, "0.0.0.0:9100"),
@@ -57,22 +57,10 @@ struct SettingsTests {
         #expect(error?.description.hasPrefix(key.name + ": ") == true)
     }
 
-    @Test func anAdminOriginIsAListedOneThatNothingElseShares() throws {
-        let valid: [Key: String] = [
-            .origins: "https://www.example.com,https://example.com", .adminOrigin: "HTTPS://Example.com:443/",
-        ]
-        #expect(try Self.settings(valid).adminBaseURL == "https://example.com/")
-        let faults: [(Key, String, String)] = [
-            (.origins, "https://www.example.com", "Add it to LATCHKEY_ORIGINS"),
-            (.origins, "https://example.com:8443,https://example.com", "share its cookies"),
-            (.origins, "http://localhost,https://example.com", "scheme"),
-            (.appleApps, "ABCDE12345.com.example.app", "sign this origin too"),
-        ]
-        for (key, value, words) in faults {
-            let error = #expect(throws: SettingsError.self) { try Self.settings(valid.merging([key: value]) { $1 }) }
-            #expect(error?.description.hasPrefix("LATCHKEY_ADMIN_ORIGIN: ") == true)
-            #expect(error?.description.contains(words) == true)
-        }
+    @Test(arguments: ["LATCHKEY_COOKIE_DOMAIN", "LATCHKEY_ADMIN_ORIGIN"])
+    func aRemovedSettingPointsToTheChangelog(name: String) {
+        let error = #expect(throws: SettingsError.self) { try SettingValues(file: nil, environment: [name: "a.test"]) }
+        #expect(error?.description.hasPrefix(name) == true && error?.description.contains("docs/changelog.md") == true)
     }
 
     @Test func readsADatabaseAddress() throws {

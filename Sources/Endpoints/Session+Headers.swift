@@ -1,0 +1,24 @@
+import Accounts
+import LatchkeyWire
+
+extension Session {
+    /// What an app learns about its visitor. All five are always there, so that they replace any from the visitor.
+    package var identityHeaders: [(name: String, value: String)] {
+        [
+            ("Latchkey-User-Id", account.id.description),
+            ("Latchkey-Username", PercentEncoding.encode(account.username ?? "").replacing("%40", with: "@")),
+            ("Latchkey-Display-Name", PercentEncoding.encode(account.displayName)),
+            ("Latchkey-Email", verifiedEmail),
+            ("Latchkey-Groups", groups.joined(separator: ",")),
+        ]
+    }
+
+    /// The header cannot say that an address is unverified, and apps would trust it, so such an address is left out.
+    /// Only `%` and what is not ASCII are encoded, so that an ordinary address arrives as it is.
+    private var verifiedEmail: String {
+        guard account.isEmailVerified, let email = account.email else { return "" }
+        return email.unicodeScalars.map {
+            ("!"..."~").contains($0) && $0 != "%" ? String($0) : PercentEncoding.encode(String($0))
+        }.joined()
+    }
+}
