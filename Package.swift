@@ -50,6 +50,9 @@ let package = Package(
         .target(
             name: "Schema",
             dependencies: ["Accounts", "EmbeddedFiles", "LatchkeyWire", "MariaDB", "PasskeyVerifier", "Transfer"]),
+        .target(
+            name: "Backup",
+            dependencies: ["Accounts", "Addresses", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "Posix", "Schema"]),
         .target(name: "Administration", dependencies: ["Accounts", "LatchkeyWire", "MariaDB", "PasskeyVerifier"]),
         .target(
             name: "Endpoints",
@@ -108,8 +111,8 @@ let package = Package(
         .target(
             name: "Doctor",
             dependencies: [
-                "Accounts", "Addresses", "Apps", "Deliveries", "LatchkeyServer", "LatchkeyWire", "MariaDB", "NginxSite",
-                "OAuth", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
+                "Accounts", "Addresses", "Apps", "Backup", "Deliveries", "LatchkeyServer", "LatchkeyWire", "MariaDB",
+                "NginxSite", "OAuth", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "NginxSite",
@@ -121,9 +124,9 @@ let package = Package(
         .executableTarget(
             name: "latchkey",
             dependencies: [
-                "API", "Accounts", "Addresses", "Administration", "Apps", "Deliveries", "Doctor", "EmbeddedFiles",
-                "Endpoints", "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB", "NginxSite",
-                "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
+                "API", "Accounts", "Addresses", "Administration", "Apps", "Backup", "Deliveries", "Doctor",
+                "EmbeddedFiles", "Endpoints", "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB",
+                "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
             ]),
 
         .target(
@@ -164,9 +167,9 @@ let package = Package(
         .testTarget(
             name: "ServerTests",
             dependencies: [
-                "Addresses", "Browser", "EmbeddedFiles", "Endpoints", "Harness", "LatchkeyCrypto", "LatchkeyServer",
-                "LatchkeyWire", "NginxSite", "OpenAPI", "Pages", "PasskeyVerifier", "Posix", "Settings",
-                "SoftwareAuthenticator",
+                "Addresses", "Backup", "Browser", "EmbeddedFiles", "Endpoints", "Harness", "LatchkeyCrypto",
+                "LatchkeyServer", "LatchkeyWire", "NginxSite", "OpenAPI", "Pages", "PasskeyVerifier", "Posix",
+                "Settings", "SoftwareAuthenticator",
             ]),
         .target(
             name: "Faults",

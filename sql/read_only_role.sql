@@ -17,6 +17,7 @@ GRANT SELECT ON admin_people TO latchkey_reader;
 GRANT SELECT ON admin_groups TO latchkey_reader;
 GRANT SELECT ON admin_invitations TO latchkey_reader;
 GRANT SELECT ON admin_keys TO latchkey_reader;
+GRANT SELECT ON admin_held_secrets TO latchkey_reader;
 GRANT SELECT ON admin_audit TO latchkey_reader;
 GRANT SELECT ON admin_apps TO latchkey_reader;
 GRANT SELECT ON admin_gates TO latchkey_reader;
@@ -36,9 +37,9 @@ GRANT SELECT (id, user_id, passkey_id, from_browser, created_at, checked_at, las
     ON usersession TO latchkey_reader;
 GRANT SELECT (id, user_id, kind, invited_username, invited_display_name, invited_email, invited_groups, created_at,
     expires_at, maker_kind, maker_id, maker_name) ON usergrant TO latchkey_reader;
-GRANT SELECT (id, name, role, group_names, created_at, last_used_at) ON apikey TO latchkey_reader;
+GRANT SELECT (id, name, role, group_names, created_at, last_used_at, is_held) ON apikey TO latchkey_reader;
 GRANT SELECT (id, name, is_public, group_names, redirect_uris, logout_uris, url, created_at, gate_origin,
-    backchannel_logout_uri, claims) ON app TO latchkey_reader;
+    backchannel_logout_uri, claims, is_held) ON app TO latchkey_reader;
 GRANT SELECT (app_id, session_id, created_at) ON gatepass TO latchkey_reader;
 GRANT SELECT (app_id, session_id, code_expires_at) ON appauthorization TO latchkey_reader;
 GRANT SELECT ON removedpasskey TO latchkey_reader;

@@ -5,9 +5,11 @@ import Settings
 
 /// The `app` table.
 package struct AppStore {
+    /// No secret has the hash that stands in for one which a restore holds back.
+    private static let secretHash: SQL = "IF(is_held, UNHEX(REPEAT('00', 32)), secret_hash)"
     private static let columns: SQL = """
-        id, name, group_names, gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url, secret_hash,
-        created_at, registration
+        id, name, group_names, gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url,
+        \(secretHash), created_at, registration
         """
 
     let database: Database
@@ -91,7 +93,7 @@ package struct AppStore {
     }
 
     func setSecret(of id: String, hash: [UInt8]) throws {
-        try database.execute("UPDATE app SET secret_hash = \(hash) WHERE id = \(id)")
+        try database.execute("UPDATE app SET secret_hash = \(hash), is_held = FALSE WHERE id = \(id)")
     }
 
     /// Its codes and tokens work no more, and are left to the sweeper.

@@ -24,6 +24,7 @@ package struct Doctor {
         for host in settings.database.eachHost {
             try report(DatabaseCheck(address: host, settings: settings).findings())
         }
+        try report(HeldSecretsCheck(settings: settings).findings())
         try report(SocketCheck(settings: settings, nginxUser: nginxUser).findings())
         try report(NginxCheck(settings: settings, folder: nginxFolder).findings())
         let fetcher = Fetcher(authority: authority, connectTo: connectTo)

@@ -16,4 +16,7 @@ package struct Migration: Sendable {
     }
 
     package var statements: [String] { Script(EmbeddedFiles.bytes(path) ?? []).statements }
+
+    /// The views that it makes.
+    package var views: [String] { statements.flatMap { $0.names(after: "INVOKER VIEW") } }
 }

@@ -10,7 +10,7 @@ enum Latchkey {
         [
             DevCommand.self, ServeCommand.self, MigrateCommand.self, NginxCommand.self, DoctorCommand.self,
             InspectCommand.self,
-            ExportCommand.self, ImportCommand.self,
+            BackupCommand.self, RestoreCommand.self, ExportCommand.self, ImportCommand.self,
             UsersCommand.self, GroupsCommand.self, EventsCommand.self, KeysCommand.self, InviteCommand.self,
             InvitationsCommand.self,
             LinkCommand.self, TestSessionCommand.self,

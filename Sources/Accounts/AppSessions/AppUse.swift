@@ -26,6 +26,8 @@ extension AppUse: JSONConvertible {
 
 /// Which of the sessions that signed in to apps are over, and so are to be told to them.
 package enum EndedSessions {
+    /// Every session of every account, as after a restore.
+    case everyones
     case one(SessionID)
     /// Those of an account that no longer exist, even if they only expired.
     case gone(of: UserID)

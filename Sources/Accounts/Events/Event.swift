@@ -32,6 +32,8 @@ package struct Event: Sendable {
         case addToGroup = "add_to_group"
         case removeFromGroup = "remove_from_group"
         case importAccount = "import_account"
+        case restoreBackup = "restore_backup"
+        case confirmSecret = "confirm_secret"
         case appSignIn = "app_sign_in"
         case appRefresh = "app_refresh"
         case appIntrospect = "app_introspect"

@@ -15,7 +15,7 @@ package struct ErasureService: Service {
         try forgetInvitations(for: account)
         try work.naming.reserveName(of: account)
         try database.grants.deleteAll(madeBy: id)
-        for passkey in try database.passkeys.all(of: id) { try database.retired.add(passkey.credentialID) }
+        try database.retired.addWithAccount(database.passkeys.all(of: id).map(\.credentialID))
         try database.retired.add(id)
         try database.appSessions.tellApps(of: .all(of: id))
         let kept = policy.isStaff ? FormerAccount(account) : nil

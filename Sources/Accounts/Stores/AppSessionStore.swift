@@ -17,6 +17,7 @@ package struct AppSessionStore {
     package func tellApps(of ended: EndedSessions) throws {
         let condition: SQL =
             switch ended {
+            case .everyones: Self.isUntold
             case .one(let id): "p.session_id = \(id)"
             case .gone(let id):
                 """

@@ -24,7 +24,9 @@ package struct KeyStore {
     package func all() throws -> [APIKey] { try keys(where: "TRUE") }
     package func key(named name: String) throws -> APIKey? { try keys(where: "name = \(name)").first }
     package func key(_ id: String) throws -> APIKey? { try keys(where: "id = \(id)").first }
-    func key(hashedAs hash: [UInt8]) throws -> APIKey? { try keys(where: "secret_hash = \(hash)").first }
+    func key(hashedAs hash: [UInt8]) throws -> APIKey? {
+        try keys(where: "secret_hash = \(hash) AND NOT is_held").first
+    }
     func anyExists() throws -> Bool { try database.exists("SELECT 1 FROM apikey LIMIT 1") }
 
     func noteUse(of id: String, at now: Date) throws {

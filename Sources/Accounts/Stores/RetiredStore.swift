@@ -29,6 +29,13 @@ package struct RetiredStore {
         try database.exists("SELECT 1 FROM retired WHERE kind = 'user' AND id_hash = \(id.retiredHash)")
     }
 
+    /// The passkeys of an account that is being deleted. A restore brings these back with it, and no others.
+    func addWithAccount(_ ids: [CredentialID]) throws {
+        guard !ids.isEmpty else { return }
+        let rows: [SQL] = ids.map { "('credential', \(SHA256.hash($0.bytes)), TRUE)" }
+        try database.execute("INSERT IGNORE INTO retired (kind, id_hash, went_with_account) VALUES \(list: rows)")
+    }
+
     func contains(_ id: CredentialID) throws -> Bool {
         try database.exists("SELECT 1 FROM retired WHERE kind = 'credential' AND id_hash = \(SHA256.hash(id.bytes))")
     }

@@ -1,5 +1,6 @@
 import Accounts
 import Administration
+import Backup
 import LatchkeyWire
 import Settings
 
@@ -17,19 +18,20 @@ enum KeysCommand: Command {
           add NAME --role ROLE  Print a new key. It cannot be shown again
           list                  List the keys, without their secrets
           remove NAME           End a key, and the links and invitations that it made
+          confirm NAME          Let a key work again after a restore on a new machine
 
         An admin key can do all that an administrator can. A reader key lists and reads. A backend key makes and
         changes only managed accounts.
         """
 
     private enum Action: String, CaseIterable {
-        case add, list, remove
+        case add, list, remove, confirm
     }
 
     static func run(_ arguments: Arguments) throws {
         let (action, words) = (try arguments.action(Action.self), Array(arguments.operands.dropFirst()))
         guard words.count == (action == .list ? 0 : 1) else {
-            throw UsageError("Write keys add NAME --role ROLE, keys list or keys remove NAME.")
+            throw UsageError("Write keys add NAME --role ROLE, keys list, keys remove NAME or keys confirm NAME.")
         }
         guard action == .add || !(arguments.has(role) || arguments.has(group)) else {
             throw UsageError("--role and --group go with add.")
@@ -37,6 +39,7 @@ enum KeysCommand: Command {
         switch action {
         case .add: try add(named: words[0], arguments)
         case .list: try list(arguments)
+        case .confirm: try arguments.confirmSecret(of: words[0], among: .keys)
         case .remove:
             let key = try arguments.settings().administrator().keys.remove(named: words[0])
             try Console.print(arguments.has(.json) ? json(of: key).text : "The key \(key.name) is removed.")

@@ -1,6 +1,7 @@
 import Accounts
 import Administration
 import Apps
+import Backup
 import Deliveries
 import FoundationEssentials
 import LatchkeyWire
@@ -21,6 +22,7 @@ enum AppsCommand: Command {
           show APP        Show its settings, and why its latest sign-ins and sign-outs failed
           update APP      Replace the settings that are given
           new-secret APP  Print a new secret; the old one stops working at once
+          confirm APP     Let its secret work again after a restore on a new machine
           remove APP      Remove it; its cookies and tokens stop working at once
           apply FILE      Make the registry match a JSON file, and say what changed
           rotate-key      Replace the key that signs ID tokens, with no failed sign-in
@@ -39,7 +41,7 @@ enum AppsCommand: Command {
         "now", help: "With rotate-key: discard every key at once, when the secret file is lost or has leaked")
 
     private enum Action: String, CaseIterable {
-        case add, list, show, update, remove, apply
+        case add, list, show, update, remove, apply, confirm
         case newSecret = "new-secret"
         case rotateKey = "rotate-key"
 
@@ -49,7 +51,7 @@ enum AppsCommand: Command {
             case .apply: [AppsCommand.dryRun, AppsCommand.removeOthers]
             case .update: AppOptions.all
             case .rotateKey: [AppsCommand.now]
-            case .list, .show, .remove, .newSecret: []
+            case .list, .show, .remove, .newSecret, .confirm: []
             }
         }
     }
@@ -83,6 +85,8 @@ enum AppsCommand: Command {
             case .newSecret:
                 let changed = try registry.replaceSecret(of: reference)
                 try views.printCredentials(of: changed.app, secret: changed.secret)
+            case .confirm:
+                try arguments.confirmSecret(of: registry.find(reference).name, among: .apps)
             case .remove:
                 try views.printRemoved(registry.remove(reference))
             case .apply:
