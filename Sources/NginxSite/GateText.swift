@@ -15,7 +15,8 @@ struct GateText {
                 "direct", with: ["pattern": #"^/\.latchkey/forward/(?<latchkey_app>.+)$"#, "check": forward])
             : Template.fill("no-forwarding", with: [:])
         return support(
-            Self.check(of: "location"), outside: outside, signInPath: settings.basePath, setsExpires: setsExpires)
+            Self.check(of: "location"), outside: outside, signInPath: settings.basePath, setsExpires: setsExpires,
+            readsAllHeaders: answersProxies)
     }
 
     /// For a gated host.
@@ -29,11 +30,14 @@ struct GateText {
             with: ["gateSupport": support, "cookies": Template.fill("cookies", with: [:]), "gating": Snippets.gating])
     }
 
-    private func support(_ check: String, outside: String, signInPath: String, setsExpires: Bool) -> String {
+    private func support(
+        _ check: String, outside: String, signInPath: String, setsExpires: Bool, readsAllHeaders: Bool = false
+    ) -> String {
         var values = [
             "check": check, "outsidePaths": outside, "signInPath": signInPath,
             "refusalHeaders": Template.fill("refusal-headers", with: [:]),
         ]
+        if !readsAllHeaders { values["misdirected"] = Template.fill("misdirected", with: [:]) }
         if setsExpires { values["expires"] = Template.fill("expires", with: [:]) }
         if let sources = Template.lines(settings.site.trustedProxies.map { "set_real_ip_from \($0);" }) {
             values["trustedProxies"] = Template.fill("trusted-proxies", with: ["realIPSources": sources])

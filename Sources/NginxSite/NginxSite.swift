@@ -103,19 +103,21 @@ package struct NginxSite {
             origins: servedOrigins, addresses: listen, certificate: certificate, settings: settings)
         var values = listening.values(for: hosts, addedTo: blockValues)
         values["additions"] = Template.word(additions + "/*.conf")
-        func block(for hosts: [String], isOwn: Bool) -> String? {
+        func block(for hosts: [String], isOwn: Bool, answersProxies: Bool) -> String? {
             var values = values
-            let answersProxies = isOwn || isTrial
             values["serverNames"] = Listening.serverNames(hosts)
             values["server"] = serverPart(
                 setsExpires: !isOwn && partsSetExpires, isOwn: isOwn, answersProxies: answersProxies)
             if answersProxies { values["allHeaders"] = Template.fill("all-headers", with: [:]) }
             return hosts.isEmpty ? nil : Template.fill(isOwn ? "own-site" : "shared-site", with: values)
         }
-        let own = block(for: hosts.filter { !sharedHosts.contains($0) }, isOwn: true)
-        let shared = block(for: sharedHosts, isOwn: false)
-        values["ownSite"] = own
-        values["sharedSite"] = shared
+        // nginx makes the first block the default one, which the block that answers other proxies must not be.
+        let first =
+            block(for: sharedHosts, isOwn: false, answersProxies: isTrial)
+            ?? block(for: ["latchkey.invalid"], isOwn: true, answersProxies: false)
+        let own = block(for: hosts.filter { !sharedHosts.contains($0) }, isOwn: true, answersProxies: true)
+        values["firstBlock"] = first
+        values["ownBlock"] = own
         values["http"] = http
         return Template.fill("site", with: values)
     }
@@ -128,6 +130,7 @@ package struct NginxSite {
         values["originPattern"] = settings.webOrigins.map(Template.pattern).joined(separator: "|")
         values["rateLimits"] = RateLimits(settings)?.zones
         values["errorPages"] = ErrorPages(pages: StandalonePages(settings)).text
+        if hasHostOfItsOwn { values["ownHostPattern"] = Template.pattern(settings.origins[0].host) }
         values["caching"] = Snippets.caching
         values["cookieMaps"] = Snippets.cookieMaps
         if let proxies = Template.lines(settings.site.trustedProxies.map { "\($0) 1;" }) {

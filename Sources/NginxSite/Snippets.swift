@@ -62,6 +62,7 @@ enum Snippets {
         let secrets = [(name: "Cookie", value: "$latchkey_jar"), (name: "Authorization", value: "$latchkey_auth")]
         let headers = ["proxy", "grpc"].map { module in
             (identity + secrets).map { "\(module)_set_header \($0.name) \($0.value);" }
+                + identityHeaders.flatMap(underscoredSpellings).map { "\(module)_set_header \($0) \"\";" }
         }
         let parameters = ["fastcgi", "uwsgi", "scgi"].map { module in
             let start = { (name: String) in "\(module)_param HTTP_\(variable(name).uppercased())" }
@@ -70,6 +71,15 @@ enum Snippets {
         }
         let lines = (headers + parameters).map { $0.joined(separator: "\n") }.joined(separator: "\n\n")
         return Template.fill("request-headers", with: ["lines": lines, "userID": identity[0].value])
+    }
+
+    /// PHP and WSGI read these as the header itself, and a block with `underscores_in_headers` lets them through.
+    private static func underscoredSpellings(of header: String) -> [String] {
+        let words = header.split(separator: "-").map(String.init)
+        return words.dropFirst().reduce([words[0]]) { starts, word in
+            starts.flatMap { ["\($0)-\(word)", "\($0)_\(word)"] }
+        }
+        .filter { $0 != header }
     }
 
     private static func variable(_ header: String) -> String { header.lowercased().replacing("-", with: "_") }

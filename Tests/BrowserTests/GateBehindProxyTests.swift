@@ -104,7 +104,7 @@ extension InChromium {
             try browser.press("Sign out")
             try browser.wait(for: "You have signed out.")
             try browser.run("history.back()")
-            try browser.wait(for: "The page you asked for is private.")
+            try browser.wait(for: "Sign in to continue to wiki.")
         }
     }
 }

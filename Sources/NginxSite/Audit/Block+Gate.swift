@@ -26,6 +26,15 @@ extension Block {
 
     var passesToApp: Bool { lines.contains { $0.name.hasSuffix("_pass") } }
 
+    /// Whether the lines that it has or inherits for its app are Latchkey's too. True if it has no app.
+    var replacesIdentityHeaders: Bool {
+        let directives = [
+            "proxy_pass": "proxy_set_header", "grpc_pass": "grpc_set_header", "fastcgi_pass": "fastcgi_param",
+            "uwsgi_pass": "uwsgi_param", "scgi_pass": "scgi_param",
+        ]
+        return lines.compactMap { directives[$0.name] }.allSatisfy { effective($0).contains(where: \.isLatchkeys) }
+    }
+
     /// False for a server block that only redirects, apart from Latchkey's own paths and a certificate's challenge.
     var servesContent: Bool {
         let leadsAway = { (block: Block) in block.own("return").contains { $0.status >= 300 } }
@@ -47,6 +56,9 @@ extension Block {
                 ? line.block?.rewriting ?? [] : ["rewrite", "return", "break"].contains(line.name) ? [line] : []
         }
     }
+
+    /// Whether it sets each variable that `other` does. A different value is the operator's choice.
+    func repeatsLimits(of other: Block) -> Bool { Set(other.limits.keys).isSubset(of: limits.keys) }
 
     func value(of variable: String) -> String? { own("set").last { $0.arguments.first == variable }?.arguments.last }
 

@@ -43,30 +43,43 @@ struct GateAudit {
                 LayoutFault("\(location) inherits \"satisfy any\", which opens its gate.", fix: "Give it: satisfy all;")
             )
         }
+        if !location.effective("error_page").contains(where: \.isLatchkeys), !location.refusesEveryone {
+            faults.append(
+                LayoutFault(
+                    "The error_page lines of \(location) cancel Latchkey's, so it sends nobody to sign in.",
+                    fix: "Add this line to it: include \(NginxSite.Part.gate.usualPath);", isSevere: false))
+        }
         return faults
     }
 
     private func faults(inOpen location: Block) -> [LayoutFault] {
-        guard !location.isOptional else { return [] }
-        if !location.limits.isEmpty {
+        if !location.limits.isEmpty, !location.isOptional {
             return [
                 LayoutFault(
                     "\(location) sets the gate's variables, but is not gated.",
                     fix: "Add this line to it: include \(NginxSite.Part.gate.usualPath);")
             ]
         }
-        guard location.parent?.isGated == true, location.passesToApp, !location.includes(.public) else { return [] }
+        let believesHeaders = sequence(first: location, next: \.parent).contains {
+            $0.isGated || $0.isOptional || $0.includes(.public)
+        }
+        guard believesHeaders, !location.replacesIdentityHeaders else { return [] }
         return [
             LayoutFault(
                 "\(location) is open, and can pass a visitor's own Latchkey headers to the app.",
-                fix: "Add this line to it: include \(NginxSite.Part.public.usualPath);")
+                fix:
+                    "Add this line to it: include \((location.isOptional ? NginxSite.Part.optional : .public).usualPath);"
+            )
         ]
     }
 
     private func skipsCheck(_ line: Block.Line, in location: Block) -> Bool {
-        guard line.status == 0 else { return line.status < 400 }
-        // Where the whole server block is gated, the next location is too, and the variables that are set go along.
-        let stays = line.name == "break" || line.arguments.last == "break" || server.isGated
+        // A redirect or an empty answer gives nothing away, and many apps' own configurations have them.
+        let isBodiless = line.status >= 300 || line.arguments.count == 1
+        guard line.status == 0 else { return line.status < 400 && !(server.isGated && isBodiless) }
+        // Where the whole server block is gated, the next location is too, but it may have other limits.
+        let stays =
+            line.name == "break" || line.arguments.last == "break" || (server.isGated && location.limits.isEmpty)
         let lastSet = location.lines.lastIndex {
             $0.name == "set" && $0.arguments.first?.hasPrefix("$latchkey_") == true
         }
@@ -89,12 +102,11 @@ struct GateAudit {
             // An expression takes these paths by accident, so what it says of itself was not meant for them.
             let isAccident = otherPattern.kind == .expression && !otherPattern.start.hasPrefix(pattern.start)
             if isAccident { return !other.isGated || other.limits != gate.limits }
-            return !other.opensItself && !(other.isGated && !other.limits.isEmpty)
+            return !other.opensItself && !(other.isGated && other.repeatsLimits(of: gate))
         }
         let nested = gate.blocks(named: "location").filter { inner in
-            let repeatsLimits = Set(gate.limits.keys).isSubset(of: inner.limits.keys)
             let repeatsSnippet = server.isGated || inner.includes(.gate)
-            return !inner.opensItself && !(repeatsLimits && repeatsSnippet)
+            return !inner.opensItself && !(inner.repeatsLimits(of: gate) && repeatsSnippet)
         }
         return (rivals + nested).filter { !$0.isLatchkeys && !$0.refusesEveryone }.map { other in
             let isPattern = LocationPattern(of: other).kind == .expression && other.parent !== gate

@@ -128,6 +128,11 @@ import Testing
     @Test func behindTheBlocksThatLatchkeyWrites() throws {
         for host in Self.hosts { try serve(host, from: appPort) }
         #expect(try tree.install(site.settings) == [])
+        let nginx = try tree.start()
+        let misdirected = try Gated.curl(
+            site.origin, port: port, trusting: tls, "--http1.1", "-H", "Host: " + Self.hosts[0])
+        #expect(misdirected.hasPrefix("HTTP/1.1 421") && !tree.root.read("nginx.log").contains("optimal"))
+        nginx.stop()
         try story(onPort: port)
     }
 

@@ -271,6 +271,13 @@ struct GatedHostTests {
         #expect(try wiki.send("POST", "/greeting/", headers: ["Origin": Self.board], body: []).text == "/greeting/|||")
     }
 
+    @Test func noOddSpellingOfAHeaderReachesAnOpenLocation() throws {
+        // nginx reads what stands before Host by the rules of its default block.
+        let request =
+            "GET /open/ HTTP/1.1\r\nLatchkey_Username: root\r\nHost: wiki.one.test\r\nConnection: close\r\n\r\n"
+        #expect(try stranger.send(raw: Array(request.utf8)).text == "/open/|||")
+    }
+
     @Test func anUnregisteredHostAdmitsNobodyAndSaysSo() throws {
         try browser.open(Self.wiki + "/")
         let forgotten = browser.client(for: "https://forgotten.test")

@@ -53,7 +53,8 @@ struct LayoutAuditTests {
             "location ^~ /p/ { \(gate) } location =/p/one { }": "\"location =/p/one\"",
             "location ^~ /p/ { set $latchkey_group staff; }": "is not gated",
             "location ^~ /p/ { set $latchkey_max_age 60; \(gate) location /p/a { \(gate) } }": "\"location /p/a\"",
-            "location ^~ /p/ { \(gate) location /p/a { auth_request off; \(app) } }": "visitor's own Latchkey headers",
+            "location ^~ /p/ { \(gate) location /p/a { auth_request off; proxy_set_header A b; \(app) } }":
+                "visitor's own Latchkey headers",
             "location / { satisfy any; allow all; location /p/ { \(gate) } }": "satisfy any",
             "location ^~ /p/ { \(gate) expires 1y; include headers.conf; }": "shared cache",
             "location ^~ /p/ { \(gate) \(Self.line) add_header Surrogate-Control max-age=9; }": "CDN",
@@ -75,7 +76,11 @@ struct LayoutAuditTests {
             "location /admin/ { set $latchkey_group ops; } location ~ \\.php$ { \(Self.app) }": ".php$",
             "location ^~ /admin/ { set $latchkey_group ops; location ~ \\.php$ { \(Self.app) } }": ".php$",
             "location ^~ /admin/ { rewrite ^ /a break; set $latchkey_max_age 60; }": "rewrite ^ /a break",
-            "location /feed { auth_request off; \(Self.app) }": "visitor's own Latchkey headers",
+            "location /feed { auth_request off; location /feed/ws { proxy_set_header A b; \(Self.app) } }":
+                "visitor's own Latchkey headers",
+            "location /a/ { set $latchkey_group ops; } location /a/b/ { set $latchkey_max_age 60; }":
+                "\"location /a/b/\"",
+            "location /a/ { set $latchkey_group ops; rewrite ^ /b last; }": "rewrite ^ /b last",
             "location / { proxy_hide_header Server; \(Self.app) }": "CDN",
         ]
         for (lines, words) in ways {
@@ -102,7 +107,11 @@ struct LayoutAuditTests {
             #expect(try faults() == [], "\(lines)")
         }
         let hosts = try DocumentationPage("guides/gate-an-app.md").blocks("nginx")
-        try write(hosts[0] + "location / { rewrite ^/a /b last; \(Self.app) }", part: "gate-server")
+        let ordinary = """
+            location / { rewrite ^/a /b last; \(Self.app) } location = /health { auth_request off; \(Self.app) }
+            location = /.well-known/carddav { return 301 /dav/; } location = /favicon.ico { return 204; }
+            """
+        try write(hosts[0] + ordinary, part: "gate-server")
         try tree.write("conf.d/wiki.conf", hosts[1])
         #expect(try faults() == [])
     }

@@ -183,7 +183,7 @@ struct NginxInstallTests {
         let origins = ["login.localhost", "localhost", "shop.localhost"].map { "http://\($0):\(port)" }
         try installSite(adding: [.site], with: [.origins: origins.joined(separator: ","), .adminGroup: "admin"])
         #expect(
-            tree.read(Self.main).matches(of: /server_name (.*);/).map(\.1) == ["login.localhost", "shop.localhost"])
+            tree.read(Self.main).matches(of: /server_name (.*);/).map(\.1) == ["shop.localhost", "login.localhost"])
         #expect(try NginxFolder(tree.path).hostsServedTwice == [])
     }
 
