@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// The limits that no setting changes. docs/api.md states them.
+/// The limits that no setting changes. docs/reference/api.md and docs/reference/events.md state them.
 package enum Limits {
     package static let usernameLength: Int = 100
     /// Of a name or code as it is typed for looking up, with spare spaces and accents that are not yet composed.
