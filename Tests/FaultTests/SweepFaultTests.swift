@@ -65,7 +65,7 @@ struct SweepFaultTests {
             """
             INSERT INTO usergroup SELECT id, 'staff' FROM user;
             INSERT INTO event (at, action, anonymous, user_id, address)
-            SELECT UTC_TIMESTAMP(), 'verify', FALSE, id, '127.0.0.1' FROM user, seq_1_to_6500
+            SELECT UTC_TIMESTAMP() - INTERVAL 3 + seq % 60 DAY, 'verify', FALSE, id, '127.0.0.1' FROM user, seq_1_to_6500
             """)
         try app.succeed("deleteUser")
         for table in ["user", "usercredential", "usersession", "usergrant", "usergroup"] {
