@@ -1,5 +1,5 @@
 import EmbeddedFiles
-import MariaDB
+import LatchkeyWire
 
 /// One numbered file of `sql/`.
 package struct Migration: Sendable {
@@ -15,7 +15,12 @@ package struct Migration: Sendable {
         (self.version, self.path) = (version, path)
     }
 
-    package var statements: [String] { Script(EmbeddedFiles.bytes(path) ?? []).statements }
+    /// A statement ends where a line ends in a semicolon. A comment has a line of its own.
+    package var statements: [String] {
+        let lines = String(decoding: EmbeddedFiles.bytes(path) ?? [], as: UTF8.self).split(whereSeparator: \.isNewline)
+        let text = lines.filter { !String($0).trimmed.hasPrefix("--") }.map { $0 + "\n" }.joined()
+        return text.split(separator: ";\n").map { $0 + ";" }
+    }
 
     /// The views that it makes.
     package var views: [String] { statements.flatMap { $0.names(after: "INVOKER VIEW") } }
