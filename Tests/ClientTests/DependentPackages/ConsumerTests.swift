@@ -1,5 +1,6 @@
 import Foundation
 import Harness
+import LatchkeyWire
 import Testing
 
 /// Builds the manual's packages outside the checkout, as their users would, from the last commit.
@@ -12,10 +13,15 @@ struct ConsumerTests {
         (folder, samples) = (try TemporaryFolder(), try ManualSamples())
     }
 
-    private func writePackage(using product: String) throws {
+    private func cloneCheckout() throws -> String {
         let clone = folder.path + "/latchkey"
         try Programs.run(["git", "clone", "--quiet", "file://" + Programs.checkout, clone]).checked()
         try Programs.run(["git", "-C", clone, "checkout", "--quiet", "-B", "main"]).checked()
+        return clone
+    }
+
+    private func writePackage(using product: String) throws {
+        let clone = try cloneCheckout()
         #expect(samples.manifests.count == 2, "Each manifest in the manual needs a test here.")
         let manifest = try #require(samples.manifests.first { $0.contains("\"\(product)\"") })
         try folder.write("package/Package.swift", manifest.replacing("/path/to/latchkey", with: clone))
@@ -58,6 +64,57 @@ struct ConsumerTests {
         let refused = try build(withoutHeaders())
         #expect((refused.output + refused.errors).contains("This header is not installed."))
         try build().checked()
+    }
+
+    /// The dependent takes every name in Latchkey's manifest but those that start with Latchkey or Passkey.
+    @Test func aDependentMayNameItsOwnTargetsFreely() throws {
+        let clone = try cloneCheckout()
+        let manifest = try Programs.run(["swift", "package", "--package-path", clone, "dump-package"]).checked()
+        #expect(!manifest.contains("treatAllWarnings") && !manifest.contains("warnings-as-errors"))
+        let targets = try JSON(parsing: Array(manifest.utf8))["targets"]?.array ?? []
+        let names = targets.compactMap { $0["name"]?.string }.filter { !$0.contains(/(?i)^(Latchkey|Passkey)/) }
+        try #require(names.contains("Settings") && names.contains("API"))
+        for name in names { try folder.write("package/Sources/\(name)/Own.swift", "public let own\(name) = 1\n") }
+        try folder.write(
+            "package/Sources/Dependent/main.swift",
+            """
+            import API
+            import LatchkeyClient
+            import PasskeyVerifier
+            import Settings
+            print(ownAPI + ownSettings, Latchkey.self, RelyingParty.self)
+            """)
+        try folder.write(
+            "package/Package.swift",
+            """
+            // swift-tools-version: 6.2
+            import PackageDescription
+            let products = ["LatchkeyClient", "PasskeyVerifier"].map {
+                Target.Dependency.product(name: $0, package: "latchkey")
+            }
+            let package = Package(
+                name: "Dependent", dependencies: [.package(url: "file://\(clone)", branch: "main")],
+                targets: \(names).map { Target.target(name: $0) }
+                    + [.executableTarget(name: "Dependent", dependencies: products + ["API", "Settings"])])
+            """)
+        try build(["--product", "Dependent"]).checked()
+        let output = try Programs.run([folder.path + "/package/.build/debug/Dependent"]).checked()
+        #expect(output == "2 Latchkey RelyingParty\n")
+    }
+
+    @Test func theScriptsFailOnAWarning() throws {
+        try folder.write(
+            "package/Package.swift",
+            """
+            // swift-tools-version: 6.2
+            import PackageDescription
+            let package = Package(name: "Sloppy", targets: [.target(name: "Sloppy")])
+            """)
+        try folder.write("package/Sources/Sloppy/Sloppy.swift", "func sloppy() { var unused = 1 }\n")
+        try build().checked()
+        let strict = try Programs.run(
+            [Programs.checkout + "/scripts/lib/swift", "build", "--package-path", folder.path + "/package"])
+        #expect(strict.status != 0 && (strict.output + strict.errors).contains("never used"))
     }
 
     @Test func theAppleCodeAndSamplesTypeCheckAgainstTheStandIns() throws {
