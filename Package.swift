@@ -161,7 +161,7 @@ let package = Package(
         .executableTarget(
             name: "Benchmark",
             dependencies: [
-                "Harness", "LatchkeyCrypto", "LatchkeyOpenSSL", "LatchkeyWire", "PasskeyVerifier", "Posix", "Settings",
+                "Harness", "LatchkeyCrypto", "LatchkeyOpenSSL", "LatchkeyWire", "PasskeyVerifier", "Posix",
                 "SoftwareAuthenticator",
             ], path: "Tests/Tools/Benchmark"),
         .testTarget(
@@ -177,11 +177,9 @@ let package = Package(
                 "Addresses", "FastCGI", "Harness", "LatchkeyWire", "LocalServers", "MariaDB", "Posix", "Settings",
                 "SoftwareAuthenticator",
             ], path: "Tests/Support/Faults"),
+        .executableTarget(name: "FaultDrill", dependencies: ["Faults"], path: "Tests/Tools/FaultDrill"),
         .executableTarget(
-            name: "FaultDrill",
-            dependencies: [
-                "Addresses", "Faults", "Harness", "LatchkeyWire", "Posix", "Settings", "SoftwareAuthenticator",
-            ], path: "Tests/Tools/FaultDrill"),
+            name: "ScaleRun", dependencies: ["Harness", "LatchkeyWire", "Posix"], path: "Tests/Tools/ScaleRun"),
         .testTarget(
             name: "FastCGITests", dependencies: ["Addresses", "FastCGI", "Faults", "HTTP", "Harness", "Posix"]),
         .testTarget(name: "MariaDBTests", dependencies: ["Addresses", "Faults", "Harness", "MariaDB", "Posix"]),
@@ -195,7 +193,8 @@ let package = Package(
         .testTarget(
             name: "ClientTests",
             dependencies: [
-                "ExampleApp", "Harness", "LatchkeyClient", "LatchkeyTesting", "LatchkeyWire", "Posix", "Settings",
+                "API", "ExampleApp", "Harness", "LatchkeyClient", "LatchkeyTesting", "LatchkeyWire", "PasskeyVerifier",
+                "Posix", "Settings",
             ]),
         .testTarget(
             name: "OpenIDTests",

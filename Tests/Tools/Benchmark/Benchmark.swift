@@ -8,8 +8,6 @@ struct Benchmark {
                      [--chart FILE.svg] [JOB ...]
 
         Jobs, by default all: \(Job.allCases.map(\.rawValue).joined(separator: " ")) verifier
-        The job admin runs only when named. It times the administration pages' requests, at 300,000 accounts
-        unless --accounts is given, with ten events for each.
         --distance puts the database that many milliseconds away, there and back.
         --rush has that many more clients sign in while each job is measured, and their CPU counts too.
         A job may be named more than once. Keep the machine otherwise idle.
@@ -21,8 +19,6 @@ struct Benchmark {
     private var chartPath: String?
     private var jobs: [Job] = []
     private var measuresVerifier: Bool = false
-    /// Set if the job `admin` is wanted.
-    private var adminAccounts: Int?
 
     static func main() {
         let words = CommandLine.arguments.dropFirst()
@@ -39,15 +35,12 @@ struct Benchmark {
     }
 
     private init?(_ words: ArraySlice<String>) {
-        let givesAccounts = words.contains("--accounts")
-        var (words, measuresAdmin) = (words, false)
+        var words = words
         while let word = words.popFirst() {
             if let job = Job(rawValue: word) {
                 jobs.append(job)
             } else if word == "verifier" {
                 measuresVerifier = true
-            } else if word == "admin" {
-                measuresAdmin = true
             } else if word == "--chart", let path = words.popFirst() {
                 chartPath = path
             } else if numbers[word] != nil, let number = words.popFirst().flatMap({ Int($0) }), number > 0 {
@@ -56,8 +49,7 @@ struct Benchmark {
                 return nil
             }
         }
-        if measuresAdmin { adminAccounts = givesAccounts ? numbers["--accounts"] : 300_000 }
-        if jobs.isEmpty, !measuresVerifier, !measuresAdmin { (jobs, measuresVerifier) = (Job.allCases, true) }
+        if jobs.isEmpty, !measuresVerifier { (jobs, measuresVerifier) = (Job.allCases, true) }
     }
 
     /// Returns whether every request succeeded.
@@ -73,8 +65,7 @@ struct Benchmark {
             }
         }
         if let chartPath { try chart.svg.write(toFile: chartPath, atomically: true, encoding: .utf8) }
-        let adminIsQuick = try adminAccounts.map { try AdminBenchmark(accounts: $0).run() } ?? true
-        return adminIsQuick && results.allSatisfy { $0.failures == 0 }
+        return results.allSatisfy { $0.failures == 0 }
     }
 
     private func measureServer() throws -> [Measurement] {

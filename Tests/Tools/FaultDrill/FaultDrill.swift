@@ -1,7 +1,7 @@
 import Faults
 import Foundation
 
-/// What scripts/lib/faults and scripts/test scale run.
+/// What scripts/lib/faults runs.
 @main
 enum FaultDrill {
     private static let usage: String = """
@@ -17,7 +17,6 @@ enum FaultDrill {
 
     static func main() {
         var (words, count, options) = (CommandLine.arguments.dropFirst(), 25, [String]())
-        if words.first == "--scale" { return checkScale(Array(words.dropFirst())) }
         while let word = words.popFirst() {
             if word == "--help" { return print(usage) }
             if word == "--lose-commits" {
@@ -33,18 +32,6 @@ enum FaultDrill {
             guard try run(faults: count, serverOptions: options) else { quit("FAILED", status: 1) }
         } catch {
             quit("The drill could not go on: \(error)", status: 1)
-        }
-    }
-
-    /// `arguments` are the released program, and any number of accounts.
-    private static func checkScale(_ arguments: [String]) {
-        guard let program = arguments.first, arguments.count <= 2,
-            let accounts = Int(arguments.dropFirst().first ?? "300000"), (3000...10_000_000).contains(accounts)
-        else { quit("usage: scripts/test scale [ACCOUNTS]    From 3000 to 10000000; 300000 by default", status: 2) }
-        do {
-            guard try ScaleCheck(accounts: accounts, releasedProgram: program).run() else { quit("FAILED", status: 1) }
-        } catch {
-            quit("The check could not go on: \(error)", status: 1)
         }
     }
 
@@ -75,11 +62,11 @@ enum FaultDrill {
         return audit == .clean && blockages.allSatisfy { $0.report.failures == 0 }
     }
 
-    static func milliseconds(_ duration: Duration?) -> String {
+    private static func milliseconds(_ duration: Duration?) -> String {
         duration.map { "\(Int(($0 / .milliseconds(1)).rounded(.up))) ms" } ?? "-"
     }
 
-    static func printRow(_ name: String, _ cells: [String]) {
+    private static func printRow(_ name: String, _ cells: [String]) {
         let padded = cells.map { String(repeating: " ", count: max(1, 16 - $0.count)) + $0 }
         print(name.padding(toLength: 44, withPad: " ", startingAt: 0) + padded.joined())
         fflush(nil)

@@ -1,25 +1,26 @@
-import Glibc
+import Harness
 
-/// The rows of a busy site at the released schema, made by the database itself.
-package struct LargeDatabase {
+/// The rows of a busy site at any released schema, made by the database itself.
+struct LargeDatabase {
+    static let actor: String = "an-administrator"
+    static let deleted: String = "a-leaver"
+
     /// Each has a passkey, and a third have a session. One in a hundred is in `staff`, or has a device-bound key.
     /// Half are in `members`, one in a thousand is in `board`, and one in ten has no username.
     /// The names in `nines` come last in the alphabet.
-    package let accounts: Int
-
-    package init(accounts: Int) { self.accounts = accounts }
+    let accounts: Int
 
     /// Spread over 89 days. One in fifty is a refusal, of some twenty kinds, and the latest 1,000 of every second
     /// refusal name no account.
-    package var events: Int { accounts * 10 }
+    var events: Int { accounts * 10 }
     /// That many of the events belong to one account.
-    package var longHistory: Int { events / 5 }
+    var longHistory: Int { events / 5 }
 
     /// The account `ada` is one of many. `longHistoryOwner` must exist already.
-    package func fill(_ database: Database, longHistoryOwner: String) throws {
+    func fill(_ database: Database, longHistoryOwner: String) throws {
         try database.sql(
             """
-            SET foreign_key_checks = 0, @now = UTC_TIMESTAMP(3);
+            SET foreign_key_checks = 0, unique_checks = 0, @now = UTC_TIMESTAMP(3);
             INSERT INTO user (id, id_key, username, username_key, display_name, creation_date)
             SELECT id, id, IF(seq % 10 = 7, NULL, name), IF(seq % 10 = 7, NULL, name), name, @now - INTERVAL 200 DAY
             FROM (
@@ -44,6 +45,7 @@ package struct LargeDatabase {
                 MD5(seq), seq + 1000, UNHEX(SHA2(seq, 256)), FALSE, @now, @now, @now, '192.0.2.1', 'generated'
             FROM seq_3_to_\(accounts)_step_3;
 
+            TRUNCATE event;
             INSERT INTO event (at, action, refusal, anonymous, user_id, detail, address, user_agent)
             SELECT @now - INTERVAL (\(events) - seq) * (89 * 86400 / \(events)) SECOND,
                 CASE WHEN seq % 1000 = 2 THEN 'add_passkey' WHEN seq % 250 = 101 THEN 'confirm'
@@ -61,13 +63,31 @@ package struct LargeDatabase {
             """)
     }
 
-    /// Waits until the pool's sweeper has filled in the columns that `usergroup` and `event` copy from `user`.
-    package static func awaitCopies(in stack: Stack) throws {
-        let unmarked = "SELECT 1 FROM event FORCE INDEX (managed) WHERE of_managed_account IS NULL LIMIT 1"
-        for _ in 0..<1800 {
-            if try stack.value(unmarked) == nil, try stack.count("usergroup WHERE has_copies = FALSE") == 0 { return }
-            sleep(1)
-        }
-        throw HarnessError("The sweeper did not fill in the copied columns: \(stack.poolLog.suffix(2000))")
+    /// Adds what the first release has no columns for: emails, managed accounts, actors and a deleted account's events.
+    func addLaterColumns(to database: Database) throws {
+        try database.sql(
+            """
+            UPDATE user SET account_email = CONCAT('mail', id, '@example.test'), email_key = account_email
+            WHERE CRC32(id) % 3 = 0;
+            UPDATE user SET account_external_id = id WHERE display_name LIKE '%555';
+            UPDATE event JOIN seq_3_to_\(events)_step_970 ON id = seq SET actor_kind = 'key', actor_id = '\(Self.actor)';
+            UPDATE event SET user_id = NULL, former_user_id = '\(Self.deleted)' WHERE user_id = MD5(2);
+            INSERT INTO retired VALUES ('user', UNHEX(SHA2('\(Self.deleted)', 256)));
+            ANALYZE TABLE user, event;
+            """)
+    }
+
+    /// The count and a checksum of each table's rows.
+    func fingerprint(of database: Database, withLaterColumns: Bool) throws -> [[String]] {
+        let (user, event) =
+            withLaterColumns ? (", account_email, account_external_id", ", actor_id, former_user_id") : ("", "")
+        let columns = [
+            "user": "id, username, username_key, display_name, creation_date" + user,
+            "usercredential": "id, user_id, credential_id, public_key, backup_eligible, last_used_at",
+            "usergroup": "user_id, name", "usersession": "HEX(id), user_id, passkey_id, HEX(token_hash), last_seen_at",
+            "event": "id, at, action, refusal, anonymous, user_id, detail, address" + event,
+        ]
+        return try database.sql(
+            columns.sorted(by: <).map { "SELECT COUNT(*), SUM(CRC32(CONCAT_WS('|', \($1)))) FROM \($0);" }.joined())
     }
 }
