@@ -27,7 +27,7 @@ GRANT SELECT ON admin_webhooks TO latchkey_reader;
 GRANT SELECT ON admin_deliveries TO latchkey_reader;
 
 -- The views run with their reader's rights, so the role needs the columns behind them, and gets no others.
-GRANT SELECT (id, username, display_name, disabled, creation_date, pending_until, account_email,
+GRANT SELECT (id, username, display_name, disabled, creation_date, account_email,
     account_email_verified, account_external_id, removed_passkey_used_at, helpdesk_opened_at)
     ON user TO latchkey_reader;
 GRANT SELECT (id, user_id, name, credential_id, algorithm, aaguid, backup_eligible, backed_up, user_verified,

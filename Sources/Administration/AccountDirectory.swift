@@ -65,6 +65,6 @@ package struct AccountDirectory: AdministrativeService {
     func find(_ reference: AccountReference) throws -> UserID? { try reference.find(in: database) }
 
     private func overviews(where condition: SQL) throws -> [AccountOverview] {
-        try database.rows("\(AccountOverview.select) AND \(condition)") { try AccountOverview(&$0, policy: policy) }
+        try database.rows("\(AccountOverview.select) WHERE \(condition)") { try AccountOverview(&$0, policy: policy) }
     }
 }

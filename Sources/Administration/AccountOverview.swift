@@ -19,7 +19,7 @@ package struct AccountOverview: Sendable {
             (SELECT GROUP_CONCAT(g.name ORDER BY g.name) FROM usergroup g WHERE g.user_id = u.id),
             (SELECT COUNT(*) FROM usercredential c WHERE c.user_id = u.id), u.creation_date, \(Account.lastUse),
             u.helpdesk_opened_at
-        FROM user u IGNORE INDEX (pending_until) WHERE u.pending_until IS NULL
+        FROM user u
         """
 
     init(_ row: inout Row, policy: Policy) throws {

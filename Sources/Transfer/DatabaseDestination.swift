@@ -49,7 +49,6 @@ struct DatabaseDestination: ImportDestination, Service {
         let records = candidates.map(\.record)
         // An unfinished sign-up reserves nothing.
         for ids in records.map(\.account.id).chunks {
-            try database.execute([UserStore.deletingPending(ids)])
             try database.execute("DELETE FROM userchallenge WHERE user_id IS NULL AND wanted_id IN (\(list: ids))")
         }
         try database.insert(
@@ -69,21 +68,13 @@ struct DatabaseDestination: ImportDestination, Service {
         try database.insert(
             records.flatMap { record in record.groups.map { "(\(record.account.id), \($0))" as SQL } },
             into: "usergroup (user_id, name)")
-        for ids in records.filter({ !$0.groups.isEmpty }).map(\.account.id).chunks {
-            try database.groups.copyNames(of: ids)
-        }
         try database.insert(
             records.flatMap { record in
                 record.recoveryCodeHashes.map { "(\($0), 'recovery', \(record.account.id), \(now))" as SQL }
             }, into: "usergrant (secret_hash, kind, user_id, created_at)")
         let audit = try audit
         for chunk in records.chunks {
-            let events = chunk.map { record in
-                var event = audit.event(.importAccount, about: record.account.id)
-                event.isOfManagedAccount = record.account.externalID != nil
-                return event
-            }
-            try database.events.insert(events)
+            try database.events.insert(chunk.map { audit.event(.importAccount, about: $0.account.id) })
         }
     }
 

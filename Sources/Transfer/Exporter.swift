@@ -14,7 +14,7 @@ package struct Exporter {
     /// lines, and the first few also hold the retired ids. Those get lines of their own only when the accounts run out.
     package func export(_ write: (_ lines: [JSON], _ total: Int) throws -> Void) throws {
         try database.snapshot {
-            let accounts: Int = try database.value("SELECT COUNT(*) FROM user WHERE pending_until IS NULL") ?? 0
+            let accounts: Int = try database.value("SELECT COUNT(*) FROM user") ?? 0
             let retiredIDs: Int =
                 try database.value("SELECT (SELECT COUNT(*) FROM retired) + (SELECT COUNT(*) FROM reservedname)") ?? 0
             let total = max(accounts, (retiredIDs + RetiredIDs.perLine - 1) / RetiredIDs.perLine)
@@ -63,7 +63,7 @@ package struct Exporter {
             """
             SELECT \(Account.columns), u.creation_date, u.disabled, u.imported_handle, u.removed_passkey_used_at,
                 u.helpdesk_opened_at
-            FROM user u IGNORE INDEX (pending_until) WHERE \(condition) AND u.pending_until IS NULL ORDER BY u.id
+            FROM user u WHERE \(condition) ORDER BY u.id
             """
         ) { row in
             let account = try Account(&row)

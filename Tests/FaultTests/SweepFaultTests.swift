@@ -36,8 +36,7 @@ struct SweepFaultTests {
         try stack.sql(
             """
             SET @past = UTC_TIMESTAMP() - INTERVAL 100 DAY;
-            INSERT INTO user (id, pending_until) SELECT seq, @past FROM seq_1_to_600;
-            INSERT INTO userchallenge (user_id, id, expires_at) SELECT seq, seq, @past FROM seq_1_to_3;
+            INSERT INTO userchallenge (id, expires_at) SELECT seq, @past FROM seq_1_to_600;
             INSERT INTO userauthchallenge (challenge, id, state, expires_at) VALUES ('', 'a', 'issued', @past);
             INSERT INTO usergrant (secret_hash, kind, created_at, expires_at) VALUES ('a', 'invitation', @past, @past);
             INSERT INTO event (at, action, anonymous) VALUES (@past, 'sign_in', FALSE);
@@ -51,7 +50,7 @@ struct SweepFaultTests {
             return try sweep(stack)
         }
         #expect(problems.map(\.message) == ["Sweeping usergrant failed, and will be tried again."])
-        #expect(try ["user", "userchallenge", "userauthchallenge", "event"].map(stack.count) == [1, 1, 0, 0])
+        #expect(try ["userchallenge", "userauthchallenge", "event"].map(stack.count) == [1, 0, 0])
         #expect(site.cluster.isUp && site.cluster.failureCount == 0)
     }
 

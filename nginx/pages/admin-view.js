@@ -67,6 +67,8 @@ export function pagedList(selector, operation, member, toRow) {
     list.append(...answer[member].map(toRow));
     latest = { filters: request.filters, after: answer.next };
     more.hidden = !answer.next;
+    // A search of many events can run out of time before it has found any.
+    if (answer.next && answer[member].length === 0) await load({ ...latest });
   }
 
   onAction(more, () => load({ ...latest }));

@@ -62,8 +62,6 @@ package struct Event: Sendable {
     let at: Date
     let caller: Caller?
     package var userID: UserID?
-    /// Whether a backend manages that account. If this is nil, the database looks it up.
-    package var isOfManagedAccount: Bool?
     /// Nil when people act on their own accounts.
     var actor: EventActor?
     var former: FormerAccount?

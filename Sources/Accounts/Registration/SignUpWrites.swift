@@ -33,7 +33,7 @@ struct CheckedSignUp: SharedWrite {
         let ids = accounts.map { $0.account.id }
         guard let now = signUps.last?.event.at else { return }
         let newAccounts = [
-            RegistrationStore.spending(signUps.map { $0.ceremony }), UserStore.deletingPending(ids),
+            RegistrationStore.spending(signUps.map { $0.ceremony }),
             UserStore.inserting(accounts, at: now),
         ]
         do {
@@ -49,7 +49,6 @@ struct CheckedSignUp: SharedWrite {
                 for (index, id) in try database.passkeys.insert(signUps.map { $0.passkey }, at: now).enumerated() {
                     stored[index].session.passkeyID = id
                     stored[index].event.passkeyID = id
-                    stored[index].event.isOfManagedAccount = false
                 }
                 try database.execute(
                     [SessionStore.inserting(stored.map { $0.session })] + EventStore.recording(stored.map { $0.event }))

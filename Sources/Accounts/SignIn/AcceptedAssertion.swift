@@ -41,8 +41,6 @@ struct AcceptedAssertion: Sendable {
     }
 
     private var events: [Event] {
-        var event = event
-        event.isOfManagedAccount = passkey.owner.externalID != nil
         var events = [event]
         if let eligible = passkey.backupEligible,
             eligible != verified.backupEligible || passkey.backedUp != verified.backedUp

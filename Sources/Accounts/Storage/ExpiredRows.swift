@@ -10,7 +10,6 @@ struct ExpiredRows {
         let spentUntil = now - Limits.spentMarkerMargin
         return [
             ExpiredRows("userchallenge", key: ["expires_at", "id"], where: "expires_at < \(now)"),
-            ExpiredRows("user", where: "pending_until < \(now)"),
             ExpiredRows("userauthchallenge", key: challengeKey, where: "state = 'issued' AND expires_at < \(now)"),
             ExpiredRows(
                 "userauthchallenge", key: challengeKey, where: "state = 'spent' AND expires_at < \(spentUntil)"),

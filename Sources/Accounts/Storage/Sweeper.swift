@@ -1,8 +1,8 @@
 import FoundationEssentials
 import MariaDB
 
-/// Deletes what has expired, trims sessions and events to their limits, finishes erasures and fills in copied columns. Nothing relies
-/// on it for refusing: every check looks at the time itself. Several servers may sweep one database at once.
+/// Deletes what has expired, trims sessions and events to their limits, and finishes erasures. Nothing relies on it for
+/// refusing: every check looks at the time itself. Several servers may sweep one database at once.
 package struct Sweeper {
     /// Something for the log.
     package struct Problem: Equatable {
@@ -18,7 +18,6 @@ package struct Sweeper {
     private var thinning: EventThinning = EventThinning()
     /// Sessions started before this have been counted against their account's limit.
     private var countedUntil: Date?
-    private var nextComparisonOfCopies: ContinuousClock.Instant = .now
 
     package init() {}
 
@@ -51,14 +50,6 @@ package struct Sweeper {
                 step("Erasing a deleted account's events") { try work.erasure.finish(id, until: shouldStop) }
             }
         }
-        let copies = CopiedColumns(database: database)
-        if nextComparisonOfCopies <= .now {
-            step("Comparing copied names") {
-                try copies.findOutdated(until: shouldStop)
-                nextComparisonOfCopies = .now + .seconds(3600)
-            }
-        }
-        step("Filling in copied columns") { try copies.fill(until: shouldStop) }
         return problems
     }
 

@@ -8,14 +8,7 @@ package struct EventStore {
     /// Clears every column that could tell whose event it was.
     private static let erasure: SQL = """
         user_id = NULL, passkey_id = NULL, detail = NULL, expected = NULL, received = NULL, address = NULL, \
-        user_agent = NULL, request_id = NULL, of_managed_account = FALSE
-        """
-
-    /// Whether the event `e` is about a managed account, or kept the external id of one. The column
-    /// `of_managed_account` is a copy of this, for keys.
-    package static let isOfManagedAccount: SQL = """
-        ((e.former_external_id IS NOT NULL
-            OR (SELECT u.account_external_id IS NOT NULL FROM user u WHERE u.id = e.user_id)) IS TRUE)
+        user_agent = NULL, request_id = NULL
         """
 
     let database: Database
@@ -37,7 +30,7 @@ package struct EventStore {
             """
             INSERT INTO event (at, action, refusal, anonymous, user_id, passkey_id, detail, expected, received,
                 address, user_agent, request_id, actor_kind, actor_id, actor_name, former_user_id, former_username,
-                former_external_id, of_managed_account)
+                former_external_id)
             VALUES \(list: events.map(Self.row))
             """)
     }
@@ -50,28 +43,8 @@ package struct EventStore {
             (\(event.at), \(event.action), \(refusal?.code), \(event.isAnonymous), \(event.userID), \
             \(event.passkeyID), \(fitted(event.detail ?? refusal?.description)), \(fitted(mismatch?.expected)), \
             \(fitted(mismatch?.received)), \(caller?.address), \(caller?.userAgent), \(caller?.requestID), \
-            \(parties(of: event)), \(managedMark(of: event)))
+            \(parties(of: event)))
             """
-    }
-
-    private static func managedMark(of event: Event) -> SQL {
-        let known = event.former?.externalID == nil ? event.isOfManagedAccount : true
-        guard known == nil, let id = event.userID else { return "\(known ?? false)" }
-        return "(SELECT account_external_id IS NOT NULL FROM user WHERE user.id = \(id))"
-    }
-
-    package func hasUnmarked() throws -> Bool {
-        try database.exists("SELECT 1 FROM event FORCE INDEX (managed) WHERE of_managed_account IS NULL LIMIT 1")
-    }
-
-    /// A deleted account's events may still be waiting for the external id that its `erasure` row keeps.
-    func markManaged(_ ids: [Int]) throws {
-        try database.execute(
-            """
-            UPDATE event e SET e.of_managed_account = \(Self.isOfManagedAccount)
-                OR EXISTS (SELECT 1 FROM erasure r WHERE r.user_id = e.user_id AND r.kept_external_id IS NOT NULL)
-            WHERE e.id IN (\(list: ids)) AND e.of_managed_account IS NULL
-            """)
     }
 
     /// A sign-in has none of these, so it binds no parameters for them.
@@ -132,7 +105,7 @@ package struct EventStore {
         guard let former else { return erasure }
         return """
             user_id = NULL, former_user_id = \(former.id), former_username = \(former.name), \
-            former_external_id = \(former.externalID), of_managed_account = \(former.externalID != nil)
+            former_external_id = \(former.externalID)
             """
     }
 }

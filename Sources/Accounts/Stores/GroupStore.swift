@@ -6,26 +6,6 @@ package struct GroupStore {
 
     package func add(_ id: UserID, to group: String) throws {
         try database.execute("INSERT INTO usergroup (user_id, name) VALUES (\(id), \(group))")
-        try copyNames(of: [id])
-    }
-
-    /// A group is listed and searched by copies of its members' names, so call this after any of those has changed.
-    /// The copies never decide access.
-    package func copyNames(of ids: [UserID]) throws {
-        try database.execute(
-            """
-            UPDATE usergroup g LEFT JOIN user u ON u.id = g.user_id
-            SET g.has_copies = TRUE, g.copied_username_key = u.username_key, g.copied_email_key = u.email_key,
-                g.copied_display_name = u.display_name
-            WHERE g.user_id IN (\(list: ids))
-            """)
-    }
-
-    /// False while the sweeper has yet to copy the names of some member.
-    package func hasCopies(of group: GroupName) throws -> Bool {
-        try !database.exists(
-            "SELECT 1 FROM usergroup FORCE INDEX (has_copies) WHERE has_copies = FALSE AND name = \(group.text) LIMIT 1"
-        )
     }
 
     package func remove(_ id: UserID, from group: String) throws {

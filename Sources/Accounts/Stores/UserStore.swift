@@ -22,14 +22,13 @@ extension Account {
     }
 }
 
-/// The `user` table. A row with `pending_until` is not an account: version 1.0 makes one for each
-/// unfinished sign-up, and may still be running on the same database.
+/// The `user` table.
 package struct UserStore {
     let database: Database
 
     package func account(_ id: UserID) throws -> Account? {
         try database.first(
-            "SELECT \(Account.columns) FROM user u WHERE u.id = \(id) AND u.pending_until IS NULL", Account.init)
+            "SELECT \(Account.columns) FROM user u WHERE u.id = \(id)", Account.init)
     }
 
     package func account(named name: String) throws -> Account? {
@@ -133,11 +132,6 @@ package struct UserStore {
             """)
     }
 
-    /// An unfinished sign-up reserves nothing, so its row must make way for an account.
-    package static func deletingPending(_ ids: [UserID]) -> Write {
-        Write("DELETE FROM user WHERE id IN (\(list: ids)) AND pending_until IS NOT NULL")
-    }
-
     /// A nil value stays as it is.
     package func updateProfile(of id: UserID, displayName: String?, credo: String?) throws {
         try database.execute(
@@ -145,7 +139,6 @@ package struct UserStore {
             UPDATE user SET display_name = IFNULL(\(displayName), display_name), credo = IFNULL(\(credo), credo)
             WHERE id = \(id)
             """)
-        if displayName != nil { try database.groups.copyNames(of: [id]) }
     }
 
     func setUsername(_ username: Username?, for id: UserID) throws {
@@ -155,7 +148,6 @@ package struct UserStore {
         } catch let error as DatabaseError where error.kind == .duplicate(key: "username_key") {
             throw Refusal.usernameTaken
         }
-        try database.groups.copyNames(of: [id])
     }
 
     func setEmail(_ email: Email?, verified: Bool, for id: UserID) throws {
@@ -169,7 +161,6 @@ package struct UserStore {
         } catch let error as DatabaseError where error.kind == .duplicate(key: "email_key") {
             throw Refusal.emailTaken
         }
-        try database.groups.copyNames(of: [id])
     }
 
     /// Keeps the last use of a passkey that is being removed.

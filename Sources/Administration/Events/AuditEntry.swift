@@ -28,7 +28,7 @@ package struct AuditEntry: Sendable {
             """
             SELECT event_id, at, action, refusal, anonymous, user_id, username, external_id, actor_kind, actor_id,
                 actor_name, detail, passkey_name, address, user_agent, request_id
-            FROM admin_audit WHERE event_id IN (\(list: ids)) ORDER BY event_id
+            FROM admin_events WHERE event_id IN (\(list: ids)) ORDER BY event_id
             """, AuditEntry.init)
     }
 

@@ -29,13 +29,10 @@ package struct EventDirectory: AdministrativeService {
     /// A page may be short, or even empty, before the end.
     package func newestFirst(_ filter: EventFilter, _ paging: Paging) throws -> Page<AuditEntry> {
         try searching(filter) { search in
-            let highest = try paging.number().map { $0 - 1 } ?? search.highestID()
-            guard highest > 0 else { return Page(items: [], next: nil) }
-            let lowest = highest - min(highest - 1, search.reach)
-            let found = try search.ids(in: lowest...highest, descending: true, limit: paging.limit + 1)
+            let highest = try paging.number().map { $0 - 1 } ?? .max
+            let (found, stoppedAt) = try search.ids(from: 1, to: highest, descending: true, limit: paging.limit + 1)
             let page = Page(found, limit: paging.limit) { String($0) }
-            let next = page.next ?? (lowest > 1 ? String(lowest) : nil)
-            return Page(items: try entries(page.items).reversed(), next: next)
+            return Page(items: try entries(page.items).reversed(), next: page.next ?? stoppedAt.map(String.init))
         }
     }
 
@@ -60,10 +57,9 @@ package struct EventDirectory: AdministrativeService {
         let offset = TimeInterval(utcOffsetMinutes * 60)
         let today = ((now.timeIntervalSince1970 + offset) / Self.day).rounded(.down)
         let firstDay = Date(timeIntervalSince1970: (today - Double(Self.chartDays - 1)) * Self.day)
-        let refusedKinds = try EventKey.kinds(of: nil).ranges(where: "e.refusal IS NOT NULL", in: database)
-        let signIn: SQL = "e.action = \(Event.Action.signIn) AND e.refusal IS NULL"
-        let signIns = try countsByDay(of: [signIn], since: firstDay - offset)
-        let refusals = try countsByDay(of: refusedKinds.map(\.condition), since: firstDay - offset)
+        let signIn: SQL = "refusal IS NULL AND action = \(Event.Action.signIn)"
+        let signIns = try countsByDay(where: signIn, since: firstDay - offset)
+        let refusals = try countsByDay(where: "refusal IS NOT NULL", since: firstDay - offset)
         return (0..<Self.chartDays).map { number in
             DayCount(
                 day: String((firstDay + Double(number) * Self.day).formatted(.iso8601).prefix(10)),
@@ -71,12 +67,11 @@ package struct EventDirectory: AdministrativeService {
         }
     }
 
-    /// The key has the time after the kind. So only a query that names each kind can skip the earlier events.
-    private func countsByDay(of kinds: [SQL], since start: Date) throws -> [Int: Int] {
+    private func countsByDay(where kind: SQL, since start: Date) throws -> [Int: Int] {
         let rows = try database.rows(
             """
-            SELECT TIMESTAMPDIFF(DAY, \(start), e.at) day_number, COUNT(*) FROM event e FORCE INDEX (outcome)
-            WHERE \(anyOf: kinds) AND e.at >= \(start) GROUP BY day_number
+            SELECT TIMESTAMPDIFF(DAY, \(start), at) day_number, COUNT(*) FROM event FORCE INDEX (outcome)
+            WHERE \(kind) AND at >= \(start) GROUP BY day_number
             """
         ) { (try $0.next(Int.self), try $0.next(Int.self)) }
         return Dictionary(rows, uniquingKeysWith: +)
@@ -88,23 +83,25 @@ package struct EventDirectory: AdministrativeService {
         guard administrator.role != .backend || [nil, administrator.identity.id].contains(filter.actorID) else {
             throw Refusal.forbidden("A backend key may give only its own id as actorId.")
         }
-        let (id, onlyManaged) = (try filter.account.map(subject), administrator.role == .backend)
+        let (subject, onlyManaged) = (try filter.account.map(condition), administrator.role == .backend)
         return try database.consistently {
-            try body(try EventSearch(filter, about: id, onlyManaged: onlyManaged, in: database))
+            try body(try EventSearch(filter, about: subject, onlyManaged: onlyManaged, in: database))
         }
     }
 
     /// The id of a deleted account is accepted too, since events may have kept it.
-    private func subject(_ reference: AccountReference) throws -> UserID {
+    private func condition(for reference: AccountReference) throws -> SQL {
         if let account = try administrator.directory.find(reference).flatMap(database.users.account) {
             try administrator.requireSight(of: account)
-            return account.id
+            // With both values named, the key `subject` leads straight to a range of ids.
+            return "e.user_id = \(account.id) AND e.anonymous IN (FALSE, TRUE)"
         }
         let id = UserID(stored: reference.text)
         guard [.id, .either].contains(reference.reading), try database.retired.contains(id) else {
             throw AdministrationError.notFound(reference)
         }
-        return id
+        return
+            "(e.user_id = \(id) OR (e.user_id IS NULL AND e.former_user_id = \(id))) AND e.anonymous IN (FALSE, TRUE)"
     }
 
     private func entries(_ ids: [Int]) throws -> [AuditEntry] {

@@ -49,17 +49,16 @@ struct EventFollower {
         return true
     }
 
-    /// Among events that are old enough for their gaps to be given up, an index can skip the unwanted ones.
+    /// Among events that are old enough for their gaps to be given up, only the wanted ones are read.
     private mutating func readSettledEvents() throws -> Bool {
-        let farBehind = min(
-            try search.latestID(before: now - Self.shortestWait), try search.highestID() - Self.scanLimit)
+        let farBehind = min(try search.latestID(before: now - Self.shortestWait), search.highestID - Self.scanLimit)
         let settled = max(try search.latestID(before: now - Self.usualWait), farBehind)
         guard settled > cursor.position else { return true }
         guard found.count < limit else { return false }
-        let end = cursor.position + min(settled - cursor.position, search.reach)
-        let ids = try search.ids(in: cursor.position + 1...end, limit: limit - found.count)
+        let (ids, stoppedAt) = try search.ids(
+            from: cursor.position + 1, to: settled, descending: false, limit: limit - found.count)
         found += ids
-        cursor.position = found.count == limit ? ids.last ?? end : end
+        cursor.position = (found.count == limit ? ids.last : stoppedAt) ?? settled
         return cursor.position == settled
     }
 
@@ -75,7 +74,7 @@ struct EventFollower {
         next: Int, isWhole: Bool
     ) {
         var next = ids.lowerBound
-        let (events, isWhole) = try search.scan(ids, wanted: limit - found.count, limit: Self.scanLimit)
+        let events = try search.scan(ids, limit: Self.scanLimit)
         for event in events {
             guard found.count < limit || !event.isWanted else { return (next, false) }
             if event.id > next {
@@ -85,7 +84,7 @@ struct EventFollower {
             if event.isWanted { found.append(event.id) }
             next = event.id + 1
         }
-        return (next, isWhole)
+        return (next, events.count < Self.scanLimit)
     }
 
     /// False if there is no room, and no gap is old enough to be given up.

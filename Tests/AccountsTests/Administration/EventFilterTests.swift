@@ -1,8 +1,9 @@
+import Accounts
 import LatchkeyWire
 import MariaDB
 import Testing
 
-/// A filtered list is merged from several ranges of an index. It must equal what one plain query gives.
+/// The pages of a filtered list together equal what one query gives.
 @Suite struct EventFilterTests {
     let office: Office
     let ada: String
@@ -41,6 +42,26 @@ import Testing
             #expect(try ids(filter, order: "newest", limit: limit) == expected.reversed(), "\(filter.text)")
         }
         #expect(try ids(["action": "remove_app", "userId": ada], order: "newest", limit: limit) == [])
+    }
+
+    /// These ids take thousands of queries to look through, so a request is likely to run out of time among them.
+    @Test func eventsFarApartAreAllFound() throws {
+        let far = [49_999, 50_000, 50_001, 50_002, 100_002, 100_003, 150_000_000, 300_000_000]
+        let rows: [SQL] = far.map { "(\($0), UTC_TIMESTAMP(3) - INTERVAL 400 SECOND, 'remove_app', FALSE)" }
+        try office.database.execute("INSERT INTO event (id, at, action, anonymous) VALUES \(list: rows)")
+        #expect(try ids(["action": "remove_app"], order: "oldest", limit: 3) == far)
+        #expect(try ids(["action": "remove_app"], order: "newest", limit: 3) == far.reversed())
+    }
+
+    @Test func aBackendSeesOnlyTheEventsOfManagedAccounts() throws {
+        let (backend, managed) = (try office.key("shop", .backend), try office.managed())
+        for person in [managed, try office.person("bob")] {
+            _ = try office.signInFromPage(person)
+            try office.succeed("adminLogout", ["userId": person.id])
+        }
+        #expect(try office.history(["action": "sign_in"], as: backend).count == 1)
+        #expect(try office.history(["action": "end_sessions"], as: backend).count == 1)
+        #expect(try office.history([:], as: backend) == office.history(["userId": managed.id], as: backend))
     }
 
     @Test func aLateCommitOfSeveralPagesIsFollowedOnce() throws {

@@ -134,7 +134,7 @@ extension GaleraTests {
                 }
                 try race("createUser", bodies, expecting: [200, 409])
             }
-            #expect(try count("user WHERE pending_until IS NULL") == Self.rounds)
+            #expect(try count("user") == Self.rounds)
         }
 
         @Test func revocationHoldsAtOnceOnTheOtherNode() throws {

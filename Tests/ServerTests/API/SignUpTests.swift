@@ -112,7 +112,7 @@ import Testing
         let underVictim = "createUser&userId=\(try #require(try victim.userID()))"
         #expect(
             try other.call(underVictim, try other.draft().registration.signed().json).verdict == "400 wrong_account")
-        #expect(try stack.sql("SELECT username FROM user WHERE pending_until IS NULL") == [["alice"]])
+        #expect(try stack.sql("SELECT username FROM user") == [["alice"]])
         #expect(try other.signIn(with: passkey).verdict == "200")
     }
 

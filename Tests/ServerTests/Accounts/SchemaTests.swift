@@ -39,7 +39,7 @@ import Testing
         try stack.sql(
             """
             ALTER TABLE user ADD email text DEFAULT 'theirs@example.test', ADD external_id text DEFAULT 'theirs';
-            DELETE FROM schemaversion WHERE version > 5;
+            DELETE FROM schemaversion WHERE version > 5; ALTER TABLE user ADD pending_until datetime(3);
             RENAME TABLE apikey TO kept; CREATE TABLE apikey (id int, name text);
             CREATE OR REPLACE VIEW admin_groups AS SELECT 1 AS theirs;
             ALTER TABLE user MODIFY helpdesk_opened_at datetime(3)

@@ -21,7 +21,6 @@ import Testing
         try stack.sql(
             """
             SET @past = UTC_TIMESTAMP() - INTERVAL 1 MINUTE;
-            INSERT INTO user (id, pending_until) VALUES ('old', @past), ('open', @past + INTERVAL 1 HOUR);
             UPDATE userchallenge SET expires_at = @past; UPDATE userauthchallenge SET expires_at = @past;
             INSERT INTO userauthchallenge (challenge, id, state, expires_at)
                 SELECT '', seq, 'spent', @past - INTERVAL 1 HOUR FROM seq_1_to_1200;
@@ -35,7 +34,7 @@ import Testing
 
         #expect(try stack.sql("SELECT state FROM userauthchallenge") == [["spent"]])
         let left = try ["user", "userchallenge", "usersession", "usergrant"].map(stack.count)
-        #expect(left == [2, 1, 1, 10])
+        #expect(left == [1, 1, 1, 10])
         #expect(try live.userID() != nil)
         #expect(try idle.call("createUser", open).verdict == "200")
     }

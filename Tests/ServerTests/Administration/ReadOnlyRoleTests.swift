@@ -75,6 +75,21 @@ import Testing
         #expect(rows == [["ada"]])
     }
 
+    @Test func twinViewsAgreeAboutRemovedPasskeysAndDeletedAccounts() throws {
+        try App(stack).signUp("ada")
+        try stack.sql(
+            """
+            UPDATE user SET removed_passkey_used_at = '2099-01-01';
+            UPDATE event SET user_id = NULL, former_user_id = 'gone', former_username = 'leaver'
+            """)
+        for view in ["admin_accounts", "admin_people"] {
+            #expect(try read("SELECT YEAR(last_used_at) FROM \(view)") == [["2099"]])
+        }
+        for view in ["admin_events", "admin_audit"] {
+            #expect(try read("SELECT user_id, username FROM \(view)") == [["gone", "leaver"]])
+        }
+    }
+
     /// For each question, someone who answers it and someone who nearly does.
     private func populate() throws {
         let deviceBound: (inout Passkey) -> Void = { ($0.flags, $0.signCount) = ([.userPresent, .userVerified], 5) }

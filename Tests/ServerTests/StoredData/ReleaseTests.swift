@@ -13,6 +13,7 @@ struct ReleaseTests {
         _ = try App(stack).begin("createUser")
         try site.upgrade()
         try stack.startPool()
+        #expect(try stack.count("user") == data.people.count + 1)
 
         let ada = data.people[0]
         for person in data.people { #expect(try person.app.userID() == person.id) }
