@@ -41,9 +41,7 @@ let package = Package(
         .target(name: "FastCGI", dependencies: ["Addresses", "CFastCGI", "HTTP", "LatchkeyWire", "Posix"]),
         .target(
             name: "Accounts",
-            dependencies: [
-                "LatchkeyCrypto", "LatchkeyProtocol", "LatchkeyWire", "MariaDB", "OAuth", "PasskeyVerifier", "Posix",
-            ]),
+            dependencies: ["LatchkeyCrypto", "LatchkeyProtocol", "LatchkeyWire", "MariaDB", "PasskeyVerifier", "Posix"]),
         .target(
             name: "Transfer",
             dependencies: ["Accounts", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "PasskeyVerifier", "Posix"]),

@@ -5,31 +5,31 @@ package enum Operations {
     /// The PassKeysDemo app sends even its changes by GET. Other sites cannot abuse that, since a GET needs the token.
     private static let getOrPost: [String] = ["GET", "POST"]
 
-    package static let endpoints: [Endpoint] = ownEndpoints + AdminOperations.endpoints
+    package static let endpoints: [Endpoint] = demoEndpoints + ownEndpoints + AdminOperations.endpoints
+
+    /// The app that calls these sends members that Latchkey has no use for.
+    private static let demoEndpoints: [Endpoint] = [
+        .lenient("createUser", alias: "create", methods: getOrPost, access: .anyone) {
+            try ($0.arguments.finishesCeremony ? SignUpOperations.finish : SignUpOperations.begin)($0, $1)
+        }.batched(as: .signUp),
+        .lenient("login", methods: getOrPost, access: .anyone) {
+            try ($0.arguments.finishesCeremony ? SignInOperations.finish : SignInOperations.begin)($0, $1)
+        }.batched(as: .signIn),
+        .lenient("readUser", alias: "read", methods: getOrPost, access: .session, writes: false, ProfileOperations.read)
+            .batched(as: .readingSession),
+        .lenient("updateUser", alias: "update", methods: getOrPost, access: .session, ProfileOperations.update),
+        .lenient("deleteUser", alias: "delete", methods: getOrPost, access: .session, ProfileOperations.delete),
+        .lenient("logout", methods: getOrPost, access: .session, SessionOperations.logout),
+    ]
 
     private static let ownEndpoints: [Endpoint] = [
-        .ceremony(
-            "createUser", alias: "create", methods: getOrPost, access: .anyone, begin: SignUpOperations.begin,
-            finish: SignUpOperations.finish
-        ).batched(as: .signUp),
-        .ceremony(
-            "login", methods: getOrPost, access: .anyone, begin: SignInOperations.begin, finish: SignInOperations.finish
-        ).batched(as: .signIn),
         .ceremony("confirm", access: .session, begin: ConfirmOperations.begin, finish: ConfirmOperations.finish),
-
-        .operation(
-            "readUser", alias: "read", methods: getOrPost, access: .session, writes: false, ProfileOperations.read
-        ).batched(as: .readingSession),
-        .operation("updateUser", alias: "update", methods: getOrPost, access: .session, ProfileOperations.update),
-        .operation("deleteUser", alias: "delete", methods: getOrPost, access: .session, ProfileOperations.delete),
-
         .ceremony(
             "addPasskey", access: .sessionIfAny, begin: AddPasskeyOperations.begin, finish: AddPasskeyOperations.finish),
         .operation("listPasskeys", access: .session, writes: false, PasskeyOperations.list),
         .operation("renamePasskey", access: .session, PasskeyOperations.rename),
         .operation("deletePasskey", access: .session, PasskeyOperations.delete),
 
-        .operation("logout", methods: getOrPost, access: .session, SessionOperations.logout),
         .operation("listSessions", access: .session, writes: false, SessionOperations.list),
         .operation("revokeSession", access: .session, SessionOperations.revoke),
 

@@ -1,13 +1,12 @@
-import OAuth
+import LatchkeyWire
 import PasskeyVerifier
 
-/// Why something was not done. The code is stable, and the message is safe to show to the client.
-package enum Refusal: Error, Equatable, CustomStringConvertible {
+/// Why something was not done to an account.
+package enum Refusal: ExplainedError, Equatable {
     case invalidArgument(String)
     case invalidUsername(String)
     case invalidEmail(String)
     case verification(VerificationError)
-    case openID(OAuthError)
 
     case challengeInvalid
     case challengeExpired
@@ -50,9 +49,6 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
     case unknownAccount
     case lastAdministrator
 
-    package var code: String { wording.code }
-    package var description: String { wording.message }
-
     /// Input that could not be read. It is answered, and nothing is stored.
     package var isMalformed: Bool {
         switch self {
@@ -62,70 +58,67 @@ package enum Refusal: Error, Equatable, CustomStringConvertible {
         }
     }
 
-    /// What the failed check wanted and what it was given, for the operator.
-    var mismatch: (expected: String?, received: String?)? {
-        switch self {
-        case .verification(let error): (error.expected, error.received)
-        case .openID(let error): (error.expected, error.received)
-        default: nil
-        }
+    package var mismatch: (expected: String?, received: String?) {
+        if case .verification(let error) = self { (error.expected, error.received) } else { (nil, nil) }
     }
 
-    package var verificationError: VerificationError? {
-        if case .verification(let error) = self { error } else { nil }
-    }
-
-    private var wording: (code: String, message: String) {
+    package var explanation: Explanation {
         switch self {
-        case .invalidArgument(let message): ("invalid_argument", message)
-        case .invalidUsername(let message): ("invalid_username", message)
-        case .invalidEmail(let message): ("invalid_email", message)
-        case .openID(let error): (error.code.rawValue, error.description)
-        case .verification(let error): (error.check.rawValue, error.reason)
+        case .invalidArgument(let message): (400, "invalid_argument", message)
+        case .invalidUsername(let message): (400, "invalid_username", message)
+        case .invalidEmail(let message): (400, "invalid_email", message)
+        case .verification(let error): (400, error.check.rawValue, error.reason)
         case .challengeInvalid:
-            ("challenge_invalid", "The challenge was not issued to this client for this ceremony. Begin again.")
-        case .challengeExpired: ("challenge_expired", "The challenge has expired. Begin again.")
-        case .challengeUsed: ("challenge_used", "The challenge has already been used. Begin again.")
+            (400, "challenge_invalid", "The challenge was not issued to this client for this ceremony. Begin again.")
+        case .challengeExpired: (400, "challenge_expired", "The challenge has expired. Begin again.")
+        case .challengeUsed: (400, "challenge_used", "The challenge has already been used. Begin again.")
         case .wrongAccount:
-            ("wrong_account", "The passkey is not one of the named account's, or the challenge has been used.")
-        case .unknownCredential: ("unknown_credential", "No account here has this passkey.")
-        case .credentialDeleted: ("credential_deleted", "This passkey has been removed from its account.")
-        case .accountDisabled: ("account_disabled", "This account has been disabled.")
-        case .passkeyChanged: ("passkey_changed", "The passkey was removed or used elsewhere meanwhile. Begin again.")
+            (400, "wrong_account", "The passkey is not one of the named account's, or the challenge has been used.")
+        case .unknownCredential: (404, "unknown_credential", "No account here has this passkey.")
+        case .credentialDeleted: (404, "credential_deleted", "This passkey has been removed from its account.")
+        case .accountDisabled: (400, "account_disabled", "This account has been disabled.")
+        case .passkeyChanged:
+            (400, "passkey_changed", "The passkey was removed or used elsewhere meanwhile. Begin again.")
         case .storedKeyUnreadable:
-            ("stored_key_unreadable", "The server cannot read the public key that it stores for this passkey.")
-        case .signUpClosed: ("signup_closed", "New accounts need an invitation.")
-        case .invalidGrant: ("invalid_grant", "The link or code is wrong, has expired or has been used.")
-        case .invalidTicket: ("invalid_ticket", "The ticket is wrong, has expired or has been used.")
-        case .wrongContext: ("wrong_context", "The ticket was made for another browser or another action.")
-        case .usernameTaken: ("username_taken", "That username is taken.")
-        case .emailTaken: ("email_taken", "Another account has that email address.")
-        case .userIDTaken: ("user_id_taken", "That user id is taken.")
-        case .credentialTaken: ("credential_taken", "That passkey is already registered.")
+            (500, "stored_key_unreadable", "The server cannot read the public key that it stores for this passkey.")
+        case .signUpClosed: (403, "signup_closed", "New accounts need an invitation.")
+        case .invalidGrant: (403, "invalid_grant", "The link or code is wrong, has expired or has been used.")
+        case .invalidTicket: (400, "invalid_ticket", "The ticket is wrong, has expired or has been used.")
+        case .wrongContext: (400, "wrong_context", "The ticket was made for another browser or another action.")
+        case .usernameTaken: (409, "username_taken", "That username is taken.")
+        case .emailTaken: (409, "email_taken", "Another account has that email address.")
+        case .userIDTaken: (409, "user_id_taken", "That user id is taken.")
+        case .credentialTaken: (409, "credential_taken", "That passkey is already registered.")
         case .tooManyPasskeys:
-            ("too_many_passkeys", "An account can have \(Limits.passkeysPerAccount) passkeys. Remove one first.")
-        case .lastPasskey: ("last_passkey", "The last passkey of an account cannot be removed.")
-        case .unknownPasskey: ("unknown_passkey", "This account has no passkey with that id.")
-        case .unknownSession: ("unknown_session", "This account has no session with that id.")
-        case .notSignedIn: ("not_signed_in", "There is no valid session. Sign in first.")
-        case .freshCheckRequired: ("fresh_check_required", "Confirm with a passkey first.")
-        case .notInGroup: ("not_in_group", "This account is not in the group that is required here.")
-        case .invalidKey: ("invalid_key", "The key is missing or wrong, or has been removed.")
-        case .keyInBrowser: ("key_in_browser", "A key is for servers, and is refused on a request with an Origin.")
+            (409, "too_many_passkeys", "An account can have \(Limits.passkeysPerAccount) passkeys. Remove one first.")
+        case .lastPasskey: (409, "last_passkey", "The last passkey of an account cannot be removed.")
+        case .unknownPasskey: (404, "unknown_passkey", "This account has no passkey with that id.")
+        case .unknownSession: (404, "unknown_session", "This account has no session with that id.")
+        case .notSignedIn: (401, "not_signed_in", "There is no valid session. Sign in first.")
+        case .freshCheckRequired: (403, "fresh_check_required", "Confirm with a passkey first.")
+        case .notInGroup: (403, "not_in_group", "This account is not in the group that is required here.")
+        case .invalidKey: (401, "invalid_key", "The key is missing or wrong, or has been removed.")
+        case .keyInBrowser: (403, "key_in_browser", "A key is for servers, and is refused on a request with an Origin.")
         case .adminOriginRequired(let origin):
             (
-                "admin_origin_required",
+                403, "admin_origin_required",
                 "An account that administers must do this at \(origin), with a passkey check there."
             )
         case .linkRequired:
-            ("link_required", "An account that administers has no recovery codes. Ask an administrator for a link.")
-        case .forbidden(let message): ("forbidden", message)
-        case .managedAccount: ("managed_account", "This account is managed by a site. Make the change there.")
+            (
+                403, "link_required",
+                "An account that administers has no recovery codes. Ask an administrator for a link."
+            )
+        case .forbidden(let message): (403, "forbidden", message)
+        case .managedAccount: (403, "managed_account", "This account is managed by a site. Make the change there.")
         case .staffAccount:
-            ("staff_account", "This account belongs to the organisation. Ask an administrator to make the change.")
-        case .unknownAccount: ("unknown_account", "There is no such account.")
+            (403, "staff_account", "This account belongs to the organisation. Ask an administrator to make the change.")
+        case .unknownAccount: (404, "unknown_account", "There is no such account.")
         case .lastAdministrator:
-            ("last_administrator", "This is the last enabled administrator. Make another one first, with a passkey.")
+            (
+                409, "last_administrator",
+                "This is the last enabled administrator. Make another one first, with a passkey."
+            )
         }
     }
 }

@@ -1,7 +1,8 @@
 import Accounts
+import LatchkeyWire
 
 /// Why an administrator's request was not carried out. It may name accounts, so only administrators see it.
-package enum AdministrationError: Error, CustomStringConvertible {
+package enum AdministrationError: ExplainedError {
     case notFound(AccountReference)
     /// The text is the id of one account, and the username of `other`.
     case ambiguous(String, other: UserID)
@@ -15,42 +16,38 @@ package enum AdministrationError: Error, CustomStringConvertible {
     case unknownKey(String)
     case keyNameTaken(String)
 
-    /// A stable name for the cause.
-    package var code: String {
-        switch self {
-        case .notFound: Refusal.unknownAccount.code
-        case .ambiguous: "ambiguous_account"
-        case .usernameTaken: Refusal.usernameTaken.code
-        case .accountDisabled: Refusal.accountDisabled.code
-        case .notInGroup: Refusal.notInGroup.code
-        case .nameNotReserved: "name_not_reserved"
-        case .tooManyGroups: "too_many_groups"
-        case .cleanStartRequired: "clean_start_required"
-        case .unknownInvitation: "unknown_invitation"
-        case .unknownKey: "unknown_key"
-        case .keyNameTaken: "key_name_taken"
-        }
-    }
-
-    package var description: String {
+    package var explanation: Explanation {
         switch self {
         case .notFound(let reference):
-            "No account has the \(reference.reading.rawValue) \"\(reference.text)\"."
+            (404, "unknown_account", "No account has the \(reference.reading.rawValue) \"\(reference.text)\".")
         case .ambiguous(let text, let other):
-            "\"\(text)\" is ambiguous: it is the id of one account, and the username of the account \(other)."
-        case .usernameTaken(let name): "The username \"\(name)\" is taken, by an account that has it or once had it."
-        case .nameNotReserved(let name): "The username \"\(name)\" is not being kept for an account that once had it."
-        case .accountDisabled: "The account is disabled, so a link would not work. Enable it first."
+            (
+                409, "ambiguous_account",
+                "\"\(text)\" is ambiguous: it is the id of one account, and the username of the account \(other)."
+            )
+        case .usernameTaken(let name):
+            (409, "username_taken", "The username \"\(name)\" is taken, by an account that has it or once had it.")
+        case .nameNotReserved(let name):
+            (404, "name_not_reserved", "The username \"\(name)\" is not being kept for an account that once had it.")
+        case .accountDisabled:
+            (409, "account_disabled", "The account is disabled, so a link would not work. Enable it first.")
         case .notInGroup(let name, let actual):
-            "The account is not in the group \(name). Its groups: \(actual.isEmpty ? "none" : actual.joined(separator: ", "))."
-        case .tooManyGroups: "An account can be in \(Limits.groupsPerAccount) groups."
+            (
+                409, "not_in_group",
+                "The account is not in the group \(name). Its groups: \(actual.isEmpty ? "none" : actual.joined(separator: ", "))."
+            )
+        case .tooManyGroups: (409, "too_many_groups", "An account can be in \(Limits.groupsPerAccount) groups.")
         case .cleanStartRequired(let isOpenedByHelpdesk):
-            (isOpenedByHelpdesk ? "The helpdesk has opened this account, so it" : "A page on another of the origins")
-                + " may hold one of the account's passkeys, and would be promoted with it. Give a clean start with the "
-                + "promotion (cleanStart, or --clean-start), or accept that risk (keepPasskeys, or --keep-passkeys)."
-        case .unknownInvitation: "No open invitation has that id."
-        case .unknownKey(let name): "No key has the name \"\(name)\"."
-        case .keyNameTaken(let name): "There is already a key named \"\(name)\"."
+            (
+                409, "clean_start_required",
+                (isOpenedByHelpdesk
+                    ? "The helpdesk has opened this account, so it" : "A page on another of the origins")
+                    + " may hold one of the account's passkeys, and would be promoted with it. Give a clean start with the "
+                    + "promotion (cleanStart, or --clean-start), or accept that risk (keepPasskeys, or --keep-passkeys)."
+            )
+        case .unknownInvitation: (404, "unknown_invitation", "No open invitation has that id.")
+        case .unknownKey(let name): (404, "unknown_key", "No key has the name \"\(name)\".")
+        case .keyNameTaken(let name): (409, "key_name_taken", "There is already a key named \"\(name)\".")
         }
     }
 }

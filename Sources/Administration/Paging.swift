@@ -37,6 +37,14 @@ package struct Paging: Sendable {
     }
 }
 
+/// The arguments of a list that has no filters.
+package struct PageRequest: Decodable, Sendable {
+    let limit: Int?
+    let after: String?
+
+    package func paging() throws(Refusal) -> Paging { try Paging(limit: limit, after: after) }
+}
+
 /// Part of a list.
 package struct Page<Item> {
     package internal(set) var items: [Item]

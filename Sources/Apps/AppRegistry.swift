@@ -7,7 +7,7 @@ import OAuth
 import Settings
 
 /// Why an app could not be added or changed.
-package enum AppRegistryError: Error, CustomStringConvertible {
+package enum AppRegistryError: ExplainedError {
     case notFound(String)
     case nameTaken(String)
     case idTaken(String)
@@ -17,30 +17,23 @@ package enum AppRegistryError: Error, CustomStringConvertible {
     case tooMany
     case hasNoSecret
 
-    /// A stable name for the cause.
-    package var code: String {
+    package var explanation: Explanation {
         switch self {
-        case .notFound: "unknown_app"
-        case .nameTaken: "app_name_taken"
-        case .idTaken: "app_id_taken"
-        case .hostTaken: "app_host_taken"
-        case .undeclared: "undeclared_apps"
-        case .tooMany: "too_many_apps"
-        case .hasNoSecret: "public_app"
-        }
-    }
-
-    package var description: String {
-        switch self {
-        case .notFound(let text): "No app has the name or client id \"\(text)\"."
-        case .nameTaken(let name): "An app is already called \"\(name)\"."
-        case .idTaken(let id): "An app already has the client id \(id)."
+        case .notFound(let text): (404, "unknown_app", "No app has the name or client id \"\(text)\".")
+        case .nameTaken(let name): (409, "app_name_taken", "An app is already called \"\(name)\".")
+        case .idTaken(let id): (409, "app_id_taken", "An app already has the client id \(id).")
         case .undeclared(let names):
-            "These apps are not declared, so they would be removed: \(names.joined(separator: ", ")). Nothing is changed."
+            (
+                409, "undeclared_apps",
+                "These apps are not declared, so they would be removed: \(names.joined(separator: ", ")). Nothing is changed."
+            )
         case .hostTaken(let host):
-            "Another app has the host \(host). Everything on a host is one app, whatever its port."
-        case .tooMany: "There can be \(AppLimits.apps) apps. Remove one first."
-        case .hasNoSecret: "Only an OpenID app that is not public has a secret."
+            (
+                409, "app_host_taken",
+                "Another app has the host \(host). Everything on a host is one app, whatever its port."
+            )
+        case .tooMany: (409, "too_many_apps", "There can be \(AppLimits.apps) apps. Remove one first.")
+        case .hasNoSecret: (409, "public_app", "Only an OpenID app that is not public has a secret.")
         }
     }
 }

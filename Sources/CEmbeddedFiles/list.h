@@ -398,6 +398,9 @@ END
 BEGIN("sql/019_deliveries.sql")
 #embed "../../sql/019_deliveries.sql" suffix(,)
 END
+BEGIN("sql/020_fewer_keys.sql")
+#embed "../../sql/020_fewer_keys.sql" suffix(,)
+END
 BEGIN("sql/020_restore.sql")
 #embed "../../sql/020_restore.sql" suffix(,)
 END

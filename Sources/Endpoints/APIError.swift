@@ -16,10 +16,10 @@ package struct APIError: Error {
     package static let overloaded: APIError = APIError(
         503, "overloaded", "The server is too busy. Try again in a moment.")
 
-    package let status: Int
+    package internal(set) var status: Int
     package let code: String
     package let message: String
-    package let headers: [(name: String, value: String)]
+    package var headers: [(name: String, value: String)]
     /// For the operator's log only.
     package var cause: String?
 
@@ -30,16 +30,18 @@ package struct APIError: Error {
         self.headers = headers
     }
 
-    package init(_ error: any Error, during step: FinishingStep? = nil) {
+    package init(_ error: any Error) {
         switch error {
         case let error as APIError:
             self = error
         case let error as VerificationError:
-            self.init(Refusal.verification(error), during: step)
-        case let refusal as Refusal:
-            self.init(Self.status(of: refusal, during: step), refusal.code, refusal.description)
-            if let error = refusal.verificationError, let expected = error.expected, let received = error.received {
-                cause = "expected \(expected), received \(received)"
+            self.init(Refusal.verification(error))
+        case let error as any ExplainedError:
+            let (status, code, sentence) = error.explanation
+            self.init(status, code, sentence)
+            if error.description != sentence { cause = error.description }
+            if case (let expected, let received?) = error.mismatch {
+                cause = "expected \(expected ?? "another"), received \(received)"
             }
         case let error as DatabaseError where error.isOutage || error.kind == .conflict:
             let problem = error.obstacle?.problem ?? "The database is not answering."
@@ -60,25 +62,5 @@ package struct APIError: Error {
         if status == 401 { response.add("WWW-Authenticate", "Bearer") }
         response.headers += headers
         return response
-    }
-
-    private static func status(of refusal: Refusal, during step: FinishingStep?) -> Int {
-        switch refusal {
-        case .invalidArgument, .invalidUsername, .invalidEmail: 400
-        case .invalidTicket, .wrongContext: 400
-        case .openID: 400
-        case .notSignedIn, .invalidKey: 401
-        case .storedKeyUnreadable: 500
-        case .freshCheckRequired, .notInGroup, .linkRequired: 403
-        case .keyInBrowser, .adminOriginRequired, .forbidden, .managedAccount, .staffAccount: 403
-        case .unknownAccount: 404
-        case .emailTaken, .lastAdministrator: 409
-        case .signUpClosed, .invalidGrant: step == nil ? 403 : 400
-        case .unknownCredential, .credentialDeleted, .unknownPasskey, .unknownSession: 404
-        case .usernameTaken, .userIDTaken, .credentialTaken, .tooManyPasskeys, .lastPasskey: 409
-        case .verification, .challengeInvalid, .challengeExpired, .challengeUsed, .wrongAccount, .accountDisabled,
-            .passkeyChanged:
-            step == .authentication ? 401 : 400
-        }
     }
 }

@@ -2,6 +2,13 @@ import Accounts
 import HTTP
 import LatchkeyWire
 
+/// The arguments of an operation that takes none.
+package struct NoArguments: Decodable, Sendable {
+    private enum CodingKeys: CodingKey {}
+
+    package init(from decoder: any Decoder) throws { _ = try decoder.container(keyedBy: CodingKeys.self) }
+}
+
 /// The named values of a request: its query, and its JSON or form body.
 package struct Arguments {
     private static let fieldLimit: Int = 100
@@ -37,22 +44,47 @@ package struct Arguments {
         guard body.members != nil else { throw APIError(400, "malformed_json", "The body must be a JSON object.") }
     }
 
-    /// Reads one of `LatchkeyProtocol`'s requests. Each member comes from the body, or else from the query.
-    ///
-    /// `secrets` are refused in the query, which would leave them in logs and browser histories.
-    package func decode<Value: Decodable>(_ type: Value.Type, secrets: String...) throws(Refusal) -> Value {
-        for name in secrets where query[name] != nil {
+    /// Reads an operation's arguments, each from the body or else from the query. One that the type lacks is refused,
+    /// because ignoring a slip such as `disable` could leave someone their access.
+    package func read<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
+        try refuseInQuery("grant", "ticket", "context")
+        return try decode(type, strictly: true)
+    }
+
+    /// Ignores other members, for a credential and for the operations that the PassKeysDemo app calls.
+    package func readLeniently<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
+        try decode(type, strictly: false)
+    }
+
+    /// For secrets, which a query would leave in logs and browser histories.
+    package func refuseInQuery(_ names: String...) throws(Refusal) {
+        for name in names where query[name] != nil {
             throw .invalidArgument("\(name) belongs in the body, not in the URL.")
         }
-        let given = (body.members ?? []).filter { $0.value != .null }
+    }
+
+    /// For arguments whose absence admits more people. A null is probably a variable that the caller failed to fill.
+    package func refuseDoubtful(_ names: String...) throws(Refusal) {
+        for name in names {
+            let values = ((query.members ?? []) + (body.members ?? [])).filter { $0.name == name }.map(\.value)
+            if values.contains(.null) { throw .invalidArgument("\(name) is null. Leave it out to require nothing.") }
+            guard Set(values.map { $0.string ?? $0.text }).count <= 1 else {
+                throw .invalidArgument("The query and the body disagree about \(name).")
+            }
+        }
+    }
+
+    private func decode<Value: Decodable>(_ type: Value.Type, strictly: Bool) throws(Refusal) -> Value {
+        let (body, query) = (body.members ?? [], (query.members ?? []).filter { $0.name != "operation" })
         do {
-            return try JSON.object(given + (query.members ?? [])).decode(type)
+            // Of two members with one name, the first counts.
+            return try JSON.object(body.filter { $0.value != .null } + query + body).decode(type, strictly: strictly)
         } catch {
             throw .invalidArgument(error.description)
         }
     }
 
-    var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }
+    package var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }
 
     /// The body as a credential. Some clients put its id in the query, and may leave a `+` in it unescaped.
     package var credential: JSON {
@@ -72,23 +104,6 @@ package struct Arguments {
     package func requiredText(_ name: String) throws(Refusal) -> String {
         guard let text = try text(name) else { throw .invalidArgument("\(name) is missing.") }
         return text
-    }
-
-    /// For an argument whose absence admits more people. What may be a failed attempt to give it is refused: a null,
-    /// a name that resembles it, such as `groups` or `group[]`, and different values in the query and the body.
-    package func restriction(_ name: String) throws(Refusal) -> String? {
-        var values: Set<String> = []
-        for member in (query.members ?? []) + (body.members ?? []) {
-            let letters = String(member.name.asciiLowercased.filter(\.isLetter))
-            guard letters.hasPrefix(name.asciiLowercased) else { continue }
-            guard member.name == name else { throw .invalidArgument("The argument must be spelled \(name).") }
-            guard let text = member.value.string ?? member.value.integer.map(String.init) else {
-                throw .invalidArgument("\(name) must be a string. Leave it out to require nothing.")
-            }
-            values.insert(text)
-        }
-        guard values.count <= 1 else { throw .invalidArgument("The query and the body disagree about \(name).") }
-        return values.first
     }
 
     private static func fields(_ bytes: [UInt8], plus: PercentEncoding.Plus, in part: String) throws(APIError) -> JSON {

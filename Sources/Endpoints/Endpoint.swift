@@ -34,6 +34,8 @@ package struct Endpoint: Sendable {
     }
 
     package typealias Handler<Principal> = @Sendable (RequestContext, Principal) throws -> Reply
+    /// The handler of an operation that takes arguments. It gets them as the type that it names.
+    package typealias TypedHandler<Principal, Given> = @Sendable (RequestContext, Principal, Given) throws -> Reply
 
     /// For logs and metrics.
     package let name: String
@@ -66,21 +68,40 @@ package struct Endpoint: Sendable {
 
     package var writes: Bool { databaseUse == .writing }
 
-    package static func operation<Principal>(
-        _ name: String, alias: String? = nil, methods: [String] = ["POST"], access: Access<Principal>,
-        writes: Bool = true, _ handler: @escaping Handler<Principal>
+    package static func operation<Principal, Given: Decodable & Sendable>(
+        _ name: String, methods: [String] = ["POST"], access: Access<Principal>, writes: Bool = true,
+        _ handler: @escaping TypedHandler<Principal, Given>
     ) -> Endpoint {
-        Endpoint(name, at: .operation(name, alias: alias), methods: methods, access: access, writes: writes, handler)
+        lenient(name, methods: methods, access: access, writes: writes) {
+            try handler($0, $1, $0.arguments.read(Given.self))
+        }
+    }
+
+    package static func operation<Principal>(
+        _ name: String, methods: [String] = ["POST"], access: Access<Principal>, writes: Bool = true,
+        _ handler: @escaping Handler<Principal>
+    ) -> Endpoint {
+        operation(name, methods: methods, access: access, writes: writes) { (context, principal, _: NoArguments) in
+            try handler(context, principal)
+        }
     }
 
     /// A ceremony's two steps share a name. A body with client data is the second.
-    package static func ceremony<Principal>(
-        _ name: String, alias: String? = nil, methods: [String] = ["POST"], access: Access<Principal>,
-        begin: @escaping Handler<Principal>, finish: @escaping Handler<Principal>
+    package static func ceremony<Principal, Given: Decodable & Sendable>(
+        _ name: String, access: Access<Principal>, begin: @escaping TypedHandler<Principal, Given>,
+        finish: @escaping Handler<Principal>
     ) -> Endpoint {
-        operation(name, alias: alias, methods: methods, access: access) { request, principal in
-            try (request.arguments.finishesCeremony ? finish : begin)(request, principal)
+        lenient(name, methods: ["POST"], access: access) {
+            try $0.arguments.finishesCeremony ? finish($0, $1) : begin($0, $1, $0.arguments.read(Given.self))
         }
+    }
+
+    /// An operation whose handler reads the arguments itself, if at all.
+    package static func lenient<Principal>(
+        _ name: String, alias: String? = nil, methods: [String], access: Access<Principal>, writes: Bool = true,
+        _ handler: @escaping Handler<Principal>
+    ) -> Endpoint {
+        Endpoint(name, at: .operation(name, alias: alias), methods: methods, access: access, writes: writes, handler)
     }
 
     /// Something that anyone may fetch, and that needs no database.

@@ -1,3 +1,4 @@
+import Accounts
 import LatchkeyWire
 import PasskeyVerifier
 
@@ -26,13 +27,24 @@ package enum FinishingStep {
             credential = try read()
         } catch {
             // What cannot be read at all is a bad request in either step.
-            let isMalformed = (error as? VerificationError)?.isMalformed == true
-            throw APIError(error, during: isMalformed ? nil : self)
+            throw (error as? VerificationError)?.isMalformed == true ? APIError(error) : failure(error)
         }
         do {
             return try finish(credential)
         } catch {
-            throw APIError(error, during: self)
+            throw failure(error)
         }
+    }
+
+    private func failure(_ error: any Error) -> APIError {
+        var failure = APIError(error)
+        switch error as? Refusal ?? (error as? VerificationError).map(Refusal.verification) {
+        case .signUpClosed, .invalidGrant: failure.status = 400
+        case .verification, .challengeInvalid, .challengeExpired, .challengeUsed, .wrongAccount, .accountDisabled,
+            .passkeyChanged:
+            if self == .authentication { failure.status = 401 }
+        default: break
+        }
+        return failure
     }
 }

@@ -57,6 +57,8 @@ public struct RedeemRequest: Codable, Sendable, Equatable {
     public var userId: String?
     /// If given, the passkey must belong to this managed account.
     public var externalId: String?
+    /// If given, the passkey must belong to the account with this username.
+    public var username: String?
 
     /// Makes one from its members.
     public init(ticket: String, context: String, userId: String? = nil, externalId: String? = nil) {

@@ -7,10 +7,13 @@
 extension JSON {
     /// Reads a `Decodable` from a value that the strict parser made. The error names the member that does not fit.
     ///
-    /// Numbers and Booleans may be given as text, since queries and forms have nothing else.
-    package func decode<Value: Decodable>(_ type: Value.Type = Value.self) throws(InvalidValue) -> Value {
+    /// Numbers and Booleans may be given as text, since queries and forms have nothing else. If `strictly`, the
+    /// outermost object may have no member that the type lacks.
+    package func decode<Value: Decodable>(_ type: Value.Type = Value.self, strictly: Bool = false) throws(InvalidValue)
+        -> Value
+    {
         do {
-            return try TreeDecoder(json: self, name: "The value").decode(type)
+            return try TreeDecoder(json: self, name: "The value", isStrict: strictly).decode(type)
         } catch let error as InvalidValue {
             throw error
         } catch {
@@ -24,12 +27,16 @@ private struct TreeDecoder: Decoder, SingleValueDecodingContainer {
     let json: JSON
     /// The member that holds the value, for errors.
     let name: String
+    var isStrict: Bool = false
 
     var codingPath: [any CodingKey] { [] }
     var userInfo: [CodingUserInfoKey: Any] { [:] }
 
     func container<Key: CodingKey>(keyedBy: Key.Type) throws -> KeyedDecodingContainer<Key> {
-        guard json.members != nil else { throw mismatch("an object") }
+        guard let members = json.members else { throw mismatch("an object") }
+        if isStrict, let unknown = members.first(where: { Key(stringValue: $0.name) == nil }) {
+            throw InvalidValue("\(unknown.name.clipped(to: 64)) is not an argument here. Check its spelling.")
+        }
         return KeyedDecodingContainer(ObjectDecoder(object: json))
     }
 

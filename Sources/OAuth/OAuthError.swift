@@ -1,7 +1,7 @@
 import LatchkeyWire
 
 /// A refusal in OAuth's own terms. The app is told `code` and `description`; the operator's event has the rest too.
-package struct OAuthError: Error, Equatable, CustomStringConvertible {
+package struct OAuthError: ExplainedError, Equatable {
     /// From RFC 6749 §4.1.2.1 and §5.2, RFC 6750 §3.1 and OpenID Connect Core §3.1.2.6.
     package enum Code: String, Sendable {
         case invalidRequest = "invalid_request"
@@ -32,6 +32,13 @@ package struct OAuthError: Error, Equatable, CustomStringConvertible {
         self.description = description
         self.expected = expected
         self.received = received.map(Self.withoutSecrets)
+    }
+
+    package var mismatch: (expected: String?, received: String?) { (expected, received) }
+
+    package var explanation: Explanation {
+        let status = [.invalidClient, .invalidToken].contains(code) ? 401 : code == .temporarilyUnavailable ? 503 : 400
+        return (status, code.rawValue, description)
     }
 
     /// A misconfigured app can put its secret anywhere. `lk_` begins an API key, and `eyJ` a JWT.

@@ -3,9 +3,13 @@ import LatchkeyWire
 import Posix
 
 /// Why a stored key cannot be opened, and what the operator can do about it.
-package struct SecretFileError: Error, CustomStringConvertible {
+package struct SecretFileError: ExplainedError {
     package let problem: String
     package let fix: String
+
+    package var explanation: Explanation {
+        (503, "signing_key_unavailable", "The provider cannot use its signing key. Its log has the cause.")
+    }
 
     package init(problem: String, fix: String) {
         self.problem = problem

@@ -82,9 +82,6 @@ package struct Importer {
             if line.ignoresEmail {
                 tellOnce("An email that is not an address is ignored, here and throughout.", at: place)
             }
-            for name in line.ignoredMembers {
-                tellOnce("\(name) is not a member, and is ignored throughout.", at: place)
-            }
         } catch let problem as InvalidValue {
             batch.append(Entry(place: place, content: .failure(problem)))
             batchWeight += 1

@@ -7,12 +7,16 @@ import PasskeyVerifier
 import Settings
 
 enum AdminAccountOperations {
-    private struct ListRequest: Decodable {
+    struct ListRequest: Decodable {
+        let limit: Int?
+        let after: String?
         let query: String?
         let group: String?
     }
 
-    private struct UpdateRequest: Decodable {
+    struct UpdateRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
         let username: String?
         let displayName: String?
         let email: String?
@@ -22,15 +26,23 @@ enum AdminAccountOperations {
         let keepPasskeys: Bool?
     }
 
-    private struct ReleaseRequest: Decodable {
+    struct ReleaseRequest: Decodable {
         let username: String
     }
 
-    private struct LogoutRequest: Decodable {
+    struct LogoutRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
         let revokeCodes: Bool?
     }
 
-    static func readRole(_ context: RequestContext, _ administrator: Administrator) -> JSON {
+    struct PasskeyRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
+        let id: String
+    }
+
+    static func readRole(_ context: RequestContext, _ administrator: Administrator, _: NoArguments) -> JSON {
         let (actor, settings) = (administrator.identity, context.settings)
         return [
             "role": administrator.role.rawValue, "userId": actor.kind == .person ? actor.id : nil, "name": actor.name,
@@ -40,30 +52,27 @@ enum AdminAccountOperations {
         ]
     }
 
-    static func list(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let request = try context.arguments.decode(ListRequest.self)
+    static func list(_: RequestContext, _ administrator: Administrator, _ request: ListRequest) throws -> JSON {
         let page = try administrator.directory.accounts(
             matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init(argument:)),
-            try context.arguments.paging())
+            try Paging(limit: request.limit, after: request.after))
         return ["users": page.items.map(json), "next": page.next]
     }
 
-    static func read(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        try json(of: administrator.directory.details(of: context.arguments.account()))
+    static func read(_: RequestContext, _ administrator: Administrator, _ request: AccountRequest) throws -> JSON {
+        try json(of: administrator.directory.details(of: request.account()))
     }
 
-    static func update(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let arguments = context.arguments
-        try arguments.refuseMisspellings(
-            of: "userId", "username", "displayName", "email", "disabled", "groups", "cleanStart", "keepPasskeys")
-        let request = try arguments.decode(UpdateRequest.self)
+    static func update(_ context: RequestContext, _ administrator: Administrator, _ request: UpdateRequest) throws
+        -> JSON
+    {
         var update = try AccountUpdate(
             username: request.username, displayName: request.displayName, email: request.email)
         update.isDisabled = request.disabled
         update.groups = try request.groups.map { Set(try $0.map(GroupName.init(argument:))) }
         update.terms = PromotionTerms(
             cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
-        let changed = try administrator.accounts.update(try arguments.account(), update)
+        let changed = try administrator.accounts.update(try request.account(), update)
 
         var answer = try json(of: administrator.directory.details(of: changed.overview))
         answer["warnings"] = changed.warnings.map(\.rawValue).json
@@ -71,31 +80,34 @@ enum AdminAccountOperations {
         return answer
     }
 
-    static func delete(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        _ = try administrator.accounts.delete(try context.arguments.account())
+    static func delete(_: RequestContext, _ administrator: Administrator, _ request: AccountRequest) throws -> JSON {
+        _ = try administrator.accounts.delete(try request.account())
         return [:]
     }
 
-    static func logout(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        try context.arguments.refuseMisspellings(of: "revokeCodes")
-        let revokesCodes = try context.arguments.decode(LogoutRequest.self).revokeCodes ?? false
-        _ = try administrator.accounts.signOutEverywhere(try context.arguments.account(), revokingCodes: revokesCodes)
+    static func logout(_: RequestContext, _ administrator: Administrator, _ request: LogoutRequest) throws -> JSON {
+        _ = try administrator.accounts.signOutEverywhere(
+            try request.account(), revokingCodes: request.revokeCodes == true)
         return [:]
     }
 
-    static func deletePasskey(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let id = try CredentialID(argument: try context.arguments.decode(DeletePasskeyRequest.self).id)
-        _ = try administrator.accounts.removePasskey(id, of: try context.arguments.account())
+    static func deletePasskey(_: RequestContext, _ administrator: Administrator, _ request: PasskeyRequest) throws
+        -> JSON
+    {
+        let id = try CredentialID(argument: request.id)
+        _ = try administrator.accounts.removePasskey(id, of: try request.account())
         return [:]
     }
 
-    static func releaseUsername(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        try administrator.accounts.release(try Username(context.arguments.decode(ReleaseRequest.self).username))
+    static func releaseUsername(_: RequestContext, _ administrator: Administrator, _ request: ReleaseRequest) throws
+        -> JSON
+    {
+        try administrator.accounts.release(try Username(request.username))
         return [:]
     }
 
-    static func listGroups(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let page = try administrator.directory.groups(try context.arguments.paging())
+    static func listGroups(_: RequestContext, _ administrator: Administrator, _ request: PageRequest) throws -> JSON {
+        let page = try administrator.directory.groups(try request.paging())
         return ["groups": page.items, "next": page.next]
     }
 

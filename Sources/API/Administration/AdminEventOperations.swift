@@ -3,25 +3,29 @@ import Endpoints
 import LatchkeyWire
 
 enum AdminEventOperations {
-    private enum Order: String, Decodable {
+    enum Order: String, Decodable {
         case oldest, newest
     }
 
-    private struct ListRequest: Decodable {
+    struct ListRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
+        let limit: Int?
+        let after: String?
         let action: String?
         let refused: Bool?
         let actorId: String?
         let order: Order?
     }
 
-    private struct CountRequest: Decodable {
+    struct CountRequest: Decodable {
         let utcOffsetMinutes: Int?
     }
 
-    static func list(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let (request, paging) = (try context.arguments.decode(ListRequest.self), try context.arguments.paging())
+    static func list(_: RequestContext, _ administrator: Administrator, _ request: ListRequest) throws -> JSON {
+        let paging = try Paging(limit: request.limit, after: request.after)
         let filter = EventFilter(
-            account: try context.arguments.accountIfAny(), action: request.action, isRefused: request.refused,
+            account: try request.accountIfAny(), action: request.action, isRefused: request.refused,
             actorID: request.actorId)
         guard request.order == .newest else {
             let (entries, next, hasMore) = try administrator.events.oldestFirst(filter, paging)
@@ -31,8 +35,7 @@ enum AdminEventOperations {
         return ["events": page.items, "next": page.next, "more": page.next != nil]
     }
 
-    static func count(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let offset = try context.arguments.decode(CountRequest.self).utcOffsetMinutes ?? 0
-        return ["days": try administrator.events.countByDay(utcOffsetMinutes: offset)]
+    static func count(_: RequestContext, _ administrator: Administrator, _ request: CountRequest) throws -> JSON {
+        ["days": try administrator.events.countByDay(utcOffsetMinutes: request.utcOffsetMinutes ?? 0)]
     }
 }

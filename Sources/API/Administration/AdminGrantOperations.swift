@@ -6,46 +6,59 @@ import LatchkeyWire
 import Settings
 
 enum AdminGrantOperations {
-    private struct InviteRequest: Decodable {
+    struct InviteRequest: Decodable {
         let username: String?
         let displayName: String?
         let email: String?
         let groups: [String]?
-    }
-
-    private struct LifeRequest: Decodable {
         let expiresIn: Int?
     }
 
-    static func createLink(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let (link, _) = try administrator.grants.link(try context.arguments.account(), for: try life(context.arguments))
+    struct LinkRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
+        let expiresIn: Int?
+    }
+
+    struct RevokeRequest: Decodable {
+        let id: String
+    }
+
+    static func createLink(_ context: RequestContext, _ administrator: Administrator, _ request: LinkRequest) throws
+        -> JSON
+    {
+        let (link, _) = try administrator.grants.link(try request.account(), for: try life(request.expiresIn))
         return context.settings.json(ofLink: link)
     }
 
-    static func invite(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        try context.arguments.refuseMisspellings(of: "username", "displayName", "email", "groups", "expiresIn")
-        let request = try context.arguments.decode(InviteRequest.self)
+    static func invite(_ context: RequestContext, _ administrator: Administrator, _ request: InviteRequest) throws
+        -> JSON
+    {
         let invitee = try Invitee(
             username: request.username, displayName: request.displayName, email: request.email,
             groups: Set(try (request.groups ?? []).map(GroupName.init(argument:))))
-        let (id, grant) = try administrator.grants.invite(invitee, for: try life(context.arguments))
+        let (id, grant) = try administrator.grants.invite(invitee, for: try life(request.expiresIn))
         return [
             "id": String(id), "url": context.settings.invitationURL(of: grant), "expiresAt": grant.expiresAt,
         ]
     }
 
-    static func listInvitations(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        let page = try administrator.grants.invitations(try context.arguments.paging())
+    static func listInvitations(_: RequestContext, _ administrator: Administrator, _ request: PageRequest) throws
+        -> JSON
+    {
+        let page = try administrator.grants.invitations(try request.paging())
         return ["invitations": page.items.map(\.json), "next": page.next]
     }
 
-    static func revokeInvitation(_ context: RequestContext, _ administrator: Administrator) throws -> JSON {
-        try administrator.grants.revokeInvitation(try context.arguments.requiredText("id"))
+    static func revokeInvitation(_: RequestContext, _ administrator: Administrator, _ request: RevokeRequest) throws
+        -> JSON
+    {
+        try administrator.grants.revokeInvitation(request.id)
         return [:]
     }
 
-    private static func life(_ arguments: Arguments) throws(Refusal) -> TimeInterval? {
-        guard let seconds = try arguments.decode(LifeRequest.self).expiresIn else { return nil }
+    private static func life(_ seconds: Int?) throws(Refusal) -> TimeInterval? {
+        guard let seconds else { return nil }
         guard (1...AdministrativeGrants.longestLife).contains(seconds) else {
             throw .invalidArgument("expiresIn must be from 1 to \(AdministrativeGrants.longestLife) seconds.")
         }

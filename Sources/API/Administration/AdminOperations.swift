@@ -30,21 +30,20 @@ package enum AdminOperations {
         operation("adminCountEvents", needing: .list, AdminEventOperations.count),
     ]
 
-    package static func operation(
+    package static func operation<Given: Decodable & Sendable>(
         _ name: String, needing power: Power,
-        _ handler: @escaping @Sendable (RequestContext, Administrator) throws -> JSON
+        _ handler: @escaping @Sendable (RequestContext, Administrator, Given) throws -> JSON
     ) -> Endpoint {
         let writes = power != .read && power != .list
-        return .operation(name, access: .administrator, writes: writes) { context, actor in
+        // The arguments are read after the checks of power, so that those are never skipped.
+        return .lenient(name, methods: ["POST"], access: .administrator, writes: writes) { context, actor in
             let work = try context.work
             do {
                 let administrator = try Administrator(actor, doing: work)
                 try administrator.require(power)
-                return Reply(.json(try handler(context, administrator)))
-            } catch let error as AdministrationError {
-                throw APIError(error.status, error.code, error.description)
+                return Reply(.json(try handler(context, administrator, context.arguments.read(Given.self))))
             } catch let refusal as Refusal where refusal.isAboutPower && name != roleQuestion {
-                let target = try? context.arguments.accountIfAny()
+                let target = try? context.arguments.readLeniently(AccountRequest.self).accountIfAny()
                 try actor.record(refusal, of: name, about: target, isChange: writes, in: work)
                 throw refusal
             }
@@ -61,16 +60,6 @@ extension Access<AdministrativeActor> {
                 throw Refusal.notSignedIn
             }
             return actor
-        }
-    }
-}
-
-extension AdministrationError {
-    fileprivate var status: Int {
-        switch self {
-        case .notFound, .unknownInvitation, .unknownKey, .nameNotReserved: 404
-        case .ambiguous, .usernameTaken, .accountDisabled, .notInGroup, .tooManyGroups, .keyNameTaken: 409
-        case .cleanStartRequired: 409
         }
     }
 }

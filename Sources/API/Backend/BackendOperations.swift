@@ -5,8 +5,7 @@ import PasskeyVerifier
 
 /// What the server of a site that has its own users calls.
 enum BackendOperations {
-    static func enroll(_ context: RequestContext, _ key: APIKey) throws -> Reply {
-        let request = try context.arguments.decode(EnrollRequest.self)
+    static func enroll(_ context: RequestContext, _ key: APIKey, _ request: EnrollRequest) throws -> Reply {
         let enrollee = try Enrollee(
             externalID: request.externalId, username: request.username, displayName: request.displayName,
             email: request.email)
@@ -15,9 +14,13 @@ enum BackendOperations {
         return try Reply(answer: EnrollAnswer(userId: id.description, grant: grant.secret, expiresAt: grant.expiresAt))
     }
 
-    static func redeem(_ context: RequestContext, _ key: APIKey) throws -> Reply {
-        let expected = try expectedAccount(in: context.arguments)
-        let request = try context.arguments.decode(RedeemRequest.self, secrets: "ticket", "context")
+    static func redeem(_ context: RequestContext, _ key: APIKey, _ request: RedeemRequest) throws -> Reply {
+        try context.arguments.refuseDoubtful("userId", "username", "externalId")
+        guard ![request.userId, request.username, request.externalId].contains("") else {
+            throw Refusal.invalidArgument("An id or username is empty. Leave it out to accept any account.")
+        }
+        let expected = ExpectedAccount(
+            userID: request.userId, username: request.username, externalID: try request.externalId.map(ExternalID.init))
         let (ticket, groups) = try context.work.tickets.redeem(
             TicketSecret(request.ticket), for: try TicketContext(request.context), expecting: expected)
         let account = ticket.account
@@ -26,18 +29,5 @@ enum BackendOperations {
             displayName: account.displayName, email: account.email ?? "", groups: groups,
             passkeyId: ticket.credentialID.base64URL, userVerified: ticket.userVerified, at: ticket.createdAt)
         return try Reply(answer: answer)
-    }
-
-    /// An id that is null or empty is probably a variable that the backend failed to fill. Taking it as absent would
-    /// let anyone's passkey approve the action.
-    private static func expectedAccount(in arguments: Arguments) throws(Refusal) -> ExpectedAccount {
-        func given(_ name: String) throws(Refusal) -> String? {
-            let value = try arguments.restriction(name)
-            guard value != "" else { throw .invalidArgument("\(name) is empty. Leave it out to accept any account.") }
-            return value
-        }
-        return ExpectedAccount(
-            userID: try given("userId"), username: try given("username"),
-            externalID: try given("externalId").map(ExternalID.init))
     }
 }

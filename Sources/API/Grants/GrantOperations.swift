@@ -14,8 +14,7 @@ enum GrantOperations {
             answer: LinkAnswer(url: context.settings.linkURL(of: link), expiresAt: link.expiresAt))
     }
 
-    static func read(_ context: RequestContext, _: Anyone) throws -> Reply {
-        let request = try context.arguments.decode(ReadGrantRequest.self, secrets: "grant")
+    static func read(_ context: RequestContext, _: Anyone, _ request: ReadGrantRequest) throws -> Reply {
         guard !request.grant.isEmpty else { throw Refusal.invalidArgument("grant is missing.") }
         let (grant, account) = try context.work.grants.describe(request.grant)
         // The finish would refuse too, but by then the device has made a passkey that opens nothing.

@@ -6,8 +6,8 @@ import PasskeyVerifier
 
 /// `addPasskey` takes either a session or a grant.
 enum AddPasskeyOperations {
-    static func begin(_ context: RequestContext, _ session: Session?) throws -> Reply {
-        let request = try context.arguments.decode(BeginAddPasskeyRequest.self, secrets: "grant")
+    static func begin(_ context: RequestContext, _ session: Session?, _ request: BeginAddPasskeyRequest) throws -> Reply
+    {
         let name = request.name?.nonEmpty
         if let grant = request.grant?.nonEmpty {
             let options = context.ceremonyOptions(.operations, try SessionMode(request.session))

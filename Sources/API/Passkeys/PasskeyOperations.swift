@@ -16,15 +16,13 @@ enum PasskeyOperations {
         return try Reply(answer: answer)
     }
 
-    static func rename(_ context: RequestContext, _ session: Session) throws -> Reply {
-        let request = try context.arguments.decode(RenamePasskeyRequest.self)
+    static func rename(_ context: RequestContext, _ session: Session, _ request: RenamePasskeyRequest) throws -> Reply {
         let passkey = try context.work.passkeys.rename(
             try CredentialID(argument: request.id), to: request.name, in: session)
         return try Reply(answer: PasskeyInfo(passkey, in: session))
     }
 
-    static func delete(_ context: RequestContext, _ session: Session) throws -> Reply {
-        let request = try context.arguments.decode(DeletePasskeyRequest.self)
+    static func delete(_ context: RequestContext, _ session: Session, _ request: DeletePasskeyRequest) throws -> Reply {
         try context.work.passkeys.delete(try CredentialID(argument: request.id), in: session)
         return try Reply(answer: EmptyMessage())
     }

@@ -8,7 +8,7 @@ enum ProfileOperations {
     }
 
     static func update(_ context: RequestContext, _ session: Session) throws -> Reply {
-        let request = try context.arguments.decode(UpdateProfileRequest.self)
+        let request = try context.arguments.readLeniently(UpdateProfileRequest.self)
         let account = try context.work.profile.update(
             username: request.username, displayName: request.displayName, credo: request.credo, in: session)
         return try Reply(answer: ProfileAnswer(account))

@@ -13,8 +13,7 @@ enum SessionOperations {
         return try Reply(answer: SessionListAnswer(sessions: sessions))
     }
 
-    static func revoke(_ context: RequestContext, _ session: Session) throws -> Reply {
-        let request = try context.arguments.decode(RevokeSessionRequest.self)
+    static func revoke(_ context: RequestContext, _ session: Session, _ request: RevokeSessionRequest) throws -> Reply {
         if request == .others {
             try context.work.sessions.revokeAll(otherThan: session)
             return try Reply(answer: EmptyMessage())

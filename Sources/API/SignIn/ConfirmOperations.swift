@@ -3,7 +3,12 @@ import Endpoints
 import LatchkeyProtocol
 
 enum ConfirmOperations {
-    static func begin(_ context: RequestContext, _ session: Session) throws -> Reply {
+    struct BeginRequest: Decodable {
+        /// Has no effect. The JavaScript module sends it with the first step of every ceremony.
+        let session: SessionKind?
+    }
+
+    static func begin(_ context: RequestContext, _ session: Session, _: BeginRequest) throws -> Reply {
         try Reply(answer: BeginConfirmationAnswer(publicKey: context.work.confirmation.begin(in: session).publicKey))
     }
 

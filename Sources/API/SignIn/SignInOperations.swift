@@ -8,7 +8,7 @@ import Settings
 
 enum SignInOperations {
     static func begin(_ context: RequestContext, _: Anyone) throws -> Reply {
-        let request = try context.arguments.decode(BeginSignInRequest.self)
+        let request = try context.arguments.readLeniently(BeginSignInRequest.self)
         if request.session == .ticket {
             let begun = try context.work.tickets.begin(username: request.username, for: try ticketContext(of: context))
             return try Reply(answer: answer(to: begun, in: context))
@@ -20,7 +20,7 @@ enum SignInOperations {
 
     static func finish(_ context: RequestContext, _: Anyone) throws -> Reply {
         try FinishingStep.authenticating(context.arguments.credential) { response in
-            let request = try context.arguments.decode(FinishSignInRequest.self)
+            let request = try context.arguments.readLeniently(FinishSignInRequest.self)
             let expected = ExpectedAccount(userID: request.userId, username: request.username)
             let tickets = try context.work.tickets
             if tickets.isClaimed(by: response) {
@@ -35,7 +35,8 @@ enum SignInOperations {
 
     /// Both steps carry it in the same way.
     private static func ticketContext(of context: RequestContext) throws -> TicketContext {
-        try TicketContext(context.arguments.decode(FinishTicketRequest.self, secrets: "context").context)
+        try context.arguments.refuseInQuery("context")
+        return try TicketContext(context.arguments.readLeniently(FinishTicketRequest.self).context)
     }
 
     private static func answer(to begun: BegunAuthentication, in context: RequestContext) throws -> BeginSignInAnswer {

@@ -8,11 +8,16 @@ import MariaDB
 import Settings
 
 enum VerifyOperations {
+    struct VerifyRequest: Decodable {
+        let group: String?
+        let maxAge: UInt32?
+    }
+
     /// Tells a backend who is calling.
-    static func verify(_ context: RequestContext, _ session: Session?) throws -> Reply {
+    static func verify(_ context: RequestContext, _ session: Session?, _ request: VerifyRequest) throws -> Reply {
+        try context.arguments.refuseDoubtful("group", "maxAge")
         let required = Requirements(
-            group: try context.arguments.restriction("group") ?? "*",
-            maxAge: try context.arguments.restriction("maxAge").map(seconds), isConfigured: false)
+            group: request.group ?? "*", maxAge: request.maxAge.map(Int.init), isConfigured: false)
         guard let session else { throw Refusal.notSignedIn }
         do {
             try context.work.admission.admit(session, by: required)
@@ -25,16 +30,11 @@ enum VerifyOperations {
     }
 
     /// Tells the sign-in page whether it may send the browser on to an address.
-    static func checkReturn(_ context: RequestContext, _: Anyone) throws -> Reply {
-        let url = try context.settings.returnURL(context.arguments.decode(ReturnAddress.self).url) { origin in
+    static func checkReturn(_ context: RequestContext, _: Anyone, _ request: ReturnAddress) throws -> Reply {
+        let url = try context.settings.returnURL(request.url) { origin in
             try context.work.database.apps.find(gatedHost: origin.host)?.settings.gate?.isSecure == origin.isSecure
         }
         guard let url else { throw APIError(400, "foreign_return", "That address is not part of this site.") }
         return try Reply(answer: ReturnAddress(url: url))
-    }
-
-    private static func seconds(_ text: String) throws(Refusal) -> Int {
-        guard let seconds = UInt32(text) else { throw .invalidArgument("maxAge must be a whole number of seconds.") }
-        return Int(seconds)
     }
 }

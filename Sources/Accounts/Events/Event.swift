@@ -1,4 +1,5 @@
 import FoundationEssentials
+import LatchkeyWire
 import MariaDB
 import PasskeyVerifier
 
@@ -67,7 +68,7 @@ package struct Event: Sendable {
     var former: FormerAccount?
     package var passkeyID: Int?
     package var detail: String?
-    package var refusal: Refusal?
+    package var refusal: (any ExplainedError)?
     /// Whether the caller has shown a session, a grant or a valid signature. If not, anyone could have caused this.
     package var isProven: Bool = false
 

@@ -44,7 +44,7 @@ package struct AdmissionService: Service {
     private func recordDenial(of session: Session, by required: Requirements) {
         var event = work.audit.event(.verify)
         event.attribute(to: session)
-        event.refusal = .notInGroup
+        event.refusal = Refusal.notInGroup
         if required.isConfigured {
             let list = required.groups.joined(separator: ",").clipped(to: Self.recordedListLength)
             event.detail = "needs the group \"\(list)\""

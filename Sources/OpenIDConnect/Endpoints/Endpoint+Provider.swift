@@ -77,24 +77,11 @@ extension Endpoint {
 
 extension APIError {
     fileprivate init(fromProvider error: any Error) {
-        switch error {
-        case let error as OAuthError:
-            let challenge: String? =
-                switch error.code {
-                case .invalidClient: #"Basic realm="Latchkey""#
-                case .invalidToken: #"Bearer error="invalid_token""#
-                default: nil
-                }
-            let status = challenge != nil ? 401 : error.code == .temporarilyUnavailable ? 503 : 400
-            self.init(
-                status, error.code.rawValue, error.description,
-                headers: challenge.map { [("WWW-Authenticate", $0)] } ?? [])
-            if let received = error.received { cause = "expected \(error.expected ?? "another"), received \(received)" }
-        case let error as SecretFileError:
-            self.init(503, "signing_key_unavailable", "The provider cannot use its signing key. Its log has the cause.")
-            cause = error.description
-        default:
-            self.init(error)
+        self.init(error)
+        switch (error as? OAuthError)?.code as OAuthError.Code? {
+        case .invalidClient: headers = [("WWW-Authenticate", #"Basic realm="Latchkey""#)]
+        case .invalidToken: headers = [("WWW-Authenticate", #"Bearer error="invalid_token""#)]
+        default: break
         }
     }
 }

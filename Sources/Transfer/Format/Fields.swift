@@ -3,35 +3,19 @@ import LatchkeyWire
 
 /// The members of one object of an import file, read by type. Each error names the member.
 struct Fields {
-    /// What other servers call the members that decide access.
-    private static let synonyms: [String: String] = [
-        "active": "disabled", "enabled": "disabled", "locked": "disabled", "blocked": "disabled",
-        "suspended": "disabled", "banned": "disabled", "isactive": "disabled", "is_active": "disabled",
-        "counter": "signCount", "handle": "userHandle",
-    ]
-
     private let object: JSON
     private let path: String
-    /// The members that this version has no use for.
-    let ignored: [String]
 
-    /// Refuses what looks like a slip for a known member: ignoring `"disable": true` would let someone in.
+    /// Refuses a member that is not `known`: ignoring `"is_disabled": true` would let someone in.
     init(_ json: JSON, at path: String, known: [String]) throws(InvalidValue) {
         guard let names = json.members?.map(\.name) else {
             throw InvalidValue("\(path.isEmpty ? "The line" : String(path.dropLast())) is not a JSON object.")
         }
-        let unknown = names.filter { !known.contains($0) }.map { $0.clipped(to: 64) }
-        for name in unknown {
-            // Leaving out an email admits nobody, and many words resemble it.
-            let absent = known.filter { !names.contains($0) && $0 != "email" }
-            let word = (Self.synonyms[name.lowercased()] ?? name).lowercased()
-            let nearest = word.nearest(in: absent.map { $0.lowercased() })
-            guard let meant = absent.first(where: { $0.lowercased() == nearest }) else { continue }
-            throw InvalidValue("\(path)\(name) is not a member. Write \(meant) instead, or remove it.")
+        if let name = names.first(where: { !known.contains($0) })?.clipped(to: 64) {
+            let advice = name.nearest(in: known).map { "Write \($0) instead" } ?? "Use one that the manual lists"
+            throw InvalidValue("\(path)\(name) is not a member. \(advice), or remove it.")
         }
-        (object, self.path, ignored) = (
-            json, path, unknown.map { (path.isEmpty ? "" : "\(path.prefix(while: \.isLetter)).") + $0 }
-        )
+        (object, self.path) = (json, path)
     }
 
     func problem(_ name: String, _ complaint: String) -> InvalidValue {

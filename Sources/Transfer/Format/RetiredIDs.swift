@@ -11,7 +11,6 @@ struct RetiredIDs {
     var users: [[UInt8]] = []
     var credentials: [[UInt8]] = []
     var names: [ReservedName] = []
-    var ignoredMembers: [String] = []
 
     var json: JSON {
         var json: JSON = ["userHashes": users.map(Hex.encode), "credentialHashes": credentials.map(Hex.encode)]
@@ -40,7 +39,6 @@ extension RetiredIDs {
             member.string.flatMap(Hex.decode).flatMap { $0.count == 64 ? $0 : nil }
         }
         names = (pairs ?? []).map { ReservedName(nameHash: Array($0[..<32]), ownerHash: Array($0[32...])) }
-        ignoredMembers = fields.ignored
     }
 }
 

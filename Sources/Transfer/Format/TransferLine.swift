@@ -21,7 +21,6 @@ struct TransferLine {
     let retired: RetiredIDs?
     /// On the first line of an export: how many lines it has.
     let exportedLines: Int?
-    private(set) var ignoredMembers: [String]
     /// Whether `email` held something other than an address.
     private(set) var ignoresEmail: Bool = false
     /// The id that the line gave, if the account had to be given another.
@@ -44,7 +43,6 @@ struct TransferLine {
         retired = try json["retired"].map { retired throws(InvalidValue) in try RetiredIDs(retired, ids: ids) }
         exportedLines = try fields.number("exportedLines", upTo: Int(UInt32.max))
         holdsAccount = retired == nil || Self.accountMembers.contains { json[$0] != nil }
-        ignoredMembers = fields.ignored + (retired?.ignoredMembers ?? [])
     }
 
     mutating func readAccount() throws(InvalidValue) -> AccountRecord? {
@@ -103,7 +101,7 @@ struct TransferLine {
         }
     }
 
-    private mutating func passkeys() throws(InvalidValue) -> [PasskeyRecord] {
+    private func passkeys() throws(InvalidValue) -> [PasskeyRecord] {
         let objects = try fields.list("passkeys", of: "objects", limit: Limits.passkeysAfterRecovery) { $0 }
         let handleIsKnown = try fields.text("userHandle") != nil || isExported
         var passkeys: [PasskeyRecord] = []
@@ -114,7 +112,6 @@ struct TransferLine {
                 throw fields.problem("id", "repeats that of an earlier passkey.")
             }
             passkeys.append(passkey)
-            ignoredMembers += fields.ignored
         }
         return passkeys
     }

@@ -1,6 +1,5 @@
 import Accounts
 import Administration
-import Apps
 import LatchkeyWire
 import MariaDB
 import Settings
@@ -19,11 +18,9 @@ struct CommandFailure {
             case is UsageError: ("usage", .wrongUsage)
             case is SettingsError: ("invalid_settings", .wrongUsage)
             case let refusal as Refusal: (refusal.code, refusal.isMalformed ? .wrongUsage : .failed)
-            case let error as AdministrationError: (error.code, .failed)
+            case let error as any ExplainedError: (error.code, .failed)
             case let error as DatabaseError where error.kind == .outcomeUnknown: ("outcome_unknown", .failed)
             case let error as DatabaseError where error.isOutage || error.kind == .conflict: ("unavailable", .failed)
-            case let error as AppRegistryError: (error.code, .failed)
-            case is SecretFileError: ("signing_key_unavailable", .failed)
             case is SchemaError: ("schema_mismatch", .failed)
             default: ("failed", .failed)
             }

@@ -146,7 +146,7 @@ import Testing
     ) throws {
         var body = arguments
         body["userId"] = person.id.json
-        body["id"] = person.passkey.base64URLID.json
+        if operation == "adminDeletePasskey" { body["id"] = person.passkey.base64URLID.json }
         let before = try state(of: person)
         #expect(office.call(operation, body, as: caller).status == status, comment)
         if status != 200 { #expect(try state(of: person) == before, comment) }

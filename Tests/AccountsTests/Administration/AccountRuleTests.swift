@@ -88,7 +88,8 @@ import Testing
         let backend = try office.key("shop", .backend)
         let (customer, boss) = (try office.managed("c-1", in: ["customers"]), try office.person("boss", in: ["admin"]))
         for operation in ["updateUser", "deleteUser", "createRecoveryCodes", "createLink"] {
-            #expect(office.call(operation, ["username": "me"], as: customer.session).verdict == "403 managed_account")
+            let arguments: JSON = operation == "updateUser" ? ["username": "me"] : [:]
+            #expect(office.call(operation, arguments, as: customer.session).verdict == "403 managed_account")
         }
         #expect(office.call("verify", ["group": "*"], as: customer.session).verdict == "403 not_in_group")
         for near in ["C-1", "c-1 "] {

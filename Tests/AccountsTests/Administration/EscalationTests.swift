@@ -96,16 +96,20 @@ import Testing
 
         let key = try office.key("script", .admin)
         let invitation = try office.succeed("adminInvite", ["groups": ["admin"]], as: key)
-        #expect(office.call("adminRevokeInvitation", invitation, as: helpdesk.session).verdict == "403 forbidden")
+        #expect(
+            office.call("adminRevokeInvitation", ["id": invitation["id"]], as: helpdesk.session).verdict
+                == "403 forbidden")
         _ = try office.commandLine.keys.remove(named: "script")
         _ = try office.key("script", .admin)
         #expect(!office.works(invitation))
         #expect(office.call("adminReadRole", as: key).verdict == "401 invalid_key")
 
         let own = try office.succeed("adminInvite", as: helpdesk.session)
-        try office.succeed("adminRevokeInvitation", own, as: helpdesk.session)
+        try office.succeed("adminRevokeInvitation", ["id": own["id"]], as: helpdesk.session)
         #expect(!office.works(own))
-        #expect(office.call("adminRevokeInvitation", own, as: office.root).verdict == "404 unknown_invitation")
+        #expect(
+            office.call("adminRevokeInvitation", ["id": own["id"]], as: office.root).verdict == "404 unknown_invitation"
+        )
     }
 
     @Test func aHandoverWaitsUntilTheNewAdministratorHasAPasskey() throws {

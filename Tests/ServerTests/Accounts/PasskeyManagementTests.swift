@@ -92,7 +92,8 @@ import Testing
             try browser.call("confirm", try app.assertion(by: first, operation: "confirm")).verdict
                 == "401 challenge_invalid")
         for operation in ["addPasskey", "deletePasskey", "createRecoveryCodes", "createLink", "deleteUser"] {
-            #expect(try browser.call(operation, ["id": first.base64URLID]).verdict == "403 fresh_check_required")
+            let arguments: JSON = operation == "deletePasskey" ? ["id": first.base64URLID] : [:]
+            #expect(try browser.call(operation, arguments).verdict == "403 fresh_check_required")
         }
         let confirmation = try browser.assertion(by: first, operation: "confirm")
         try browser.succeed("confirm", confirmation)

@@ -79,7 +79,9 @@ struct EnrollmentTests {
             (app, "addPasskey", ["grant": code]), (app, "addPasskey", try backend.grant(for: "17")),
         ]
         for (client, operation, arguments) in registrations {
-            let draft = try client.draft(operation, arguments.with("conditional", true), as: unattended).registration
+            // Only the first step of createUser ignores a member that it does not know.
+            let claim = operation == "createUser" ? arguments.with("conditional", true) : arguments
+            let draft = try client.draft(operation, claim, as: unattended).registration
             let body = draft.signed().json.with("conditional", true)
             #expect(try client.call(operation, body).verdict == "400 user_not_present", "\(arguments)")
             // The first byte of a challenge is its purpose. This one claims to be conditional.

@@ -96,7 +96,7 @@ struct ImportFormatTests {
         let rivals: [(JSON, String)] = [
             (["id": "x", "email": "b@EXAMPLE.test"], "email"), (["id": "x", "externalId": "42"], "external id"),
             (["id": "x", "username": "Leaver"], "release-name"),
-            (["id": "x", "banned": true], "Write disabled"),
+            (["id": "x", "is_disabled": true], "is_disabled is not a member"),
             (["id": "x", "email_verified": 0], "Write emailVerified"),
         ]
         for (account, complaint) in rivals {

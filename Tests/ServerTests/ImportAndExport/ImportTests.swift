@@ -77,7 +77,8 @@ struct ImportTests {
                 (line([:]), "id is missing"),
                 (line(["id": "a", "passkeys": JSON.null]), "passkeys is missing"),
                 (line(["id": "a", "disable": true]), "Write disabled"),
-                (line(["id": "a", "enabled": false]), "Write disabled"),
+                (line(["id": "a", "enabled": false]), "enabled is not a member"),
+                (line(["id": "a"], passkey: ["revoked": true]), "passkeys[0].revoked is not a member"),
                 (line(["id": "a", "disabled": "no"]), "disabled must be"),
                 (line(["id": "a", "username": "a\u{1b}b"]), "username cannot be used"),
                 (line(["id": "a", "credo": String(repeating: "é", count: 256)]), "credo is longer"),
@@ -90,7 +91,7 @@ struct ImportTests {
                 (line(["id": "a"], passkey: ["algorithm": "RS256"]), "not that of the key"),
                 (line(["id": "a", "credo": String(repeating: "x", count: 1 << 20)]), "line is longer"),
                 (line(["id": "last", "email": "x", "createdAt": "2025-01-01 01:30:00.5+02:00"]), "is ignored"),
-            ], summary: " 2, skipped 0 identical, refused 19.")
+            ], summary: " 2, skipped 0 identical, refused 20.")
         #expect(
             try stack.sql("SELECT id, creation_date FROM user ORDER BY id")
                 == [["first", "NULL"], ["last", "2024-12-31 23:30:00"]])

@@ -103,7 +103,8 @@ package final class App: Sendable {
         by passkey: Passkey, username: String? = nil, operation: String = "login",
         spoil: (inout AssertionDraft) -> Void = { _ in }
     ) throws -> JSON {
-        passkey.assertion(challenge: try begin(operation, ["username": username]).challenge).signed(after: spoil).json
+        let options = try begin(operation, username.map { ["username": $0] } ?? [:])
+        return passkey.assertion(challenge: options.challenge).signed(after: spoil).json
     }
 
     @discardableResult

@@ -83,7 +83,9 @@ package final class InProcessServer {
 
     /// Begins a ceremony for a token session, and gives its challenge.
     package func challenge(for operation: String, username: String = "", token: String? = nil) throws -> [UInt8] {
-        let answer = call(operation, ["session": "token", "username": username], token: token)
+        var arguments: JSON = ["session": "token"]
+        arguments["username"] = username.nonEmpty?.json
+        let answer = call(operation, arguments, token: token)
         guard let challenge = answer.json["publicKey"]?["challenge"]?.string.flatMap(Base64.decode) else {
             throw HarnessError("\(operation) answered \(answer.verdict)")
         }
