@@ -38,6 +38,11 @@ package enum JSON: Sendable, Equatable {
         }
     }
 
+    /// The members of both objects.
+    package static func + (first: JSON, second: JSON) -> JSON {
+        .object((first.members ?? []) + (second.members ?? []))
+    }
+
     package var string: String? { if case .string(let text) = self { text } else { nil } }
     package var bool: Bool? { if case .bool(let flag) = self { flag } else { nil } }
     package var integer: Int? { if case .number(let digits) = self { Int(digits) } else { nil } }

@@ -56,11 +56,11 @@ enum AdminAccountOperations {
         let page = try administrator.directory.accounts(
             matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init(argument:)),
             try Paging(limit: request.limit, after: request.after))
-        return ["users": page.items.map(json), "next": page.next]
+        return ["users": page.items.map(\.answer), "next": page.next]
     }
 
     static func read(_: RequestContext, _ administrator: Administrator, _ request: AccountRequest) throws -> JSON {
-        try json(of: administrator.directory.details(of: request.account()))
+        try administrator.directory.details(of: request.account()).answer()
     }
 
     static func update(_ context: RequestContext, _ administrator: Administrator, _ request: UpdateRequest) throws
@@ -74,7 +74,7 @@ enum AdminAccountOperations {
             cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
         let changed = try administrator.accounts.update(try request.account(), update)
 
-        var answer = try json(of: administrator.directory.details(of: changed.overview))
+        var answer = try administrator.directory.details(of: changed.overview).answer()
         answer["warnings"] = changed.warnings.map(\.rawValue).json
         answer["link"] = changed.link.map(context.settings.json(ofLink:)).json
         return answer
@@ -110,24 +110,28 @@ enum AdminAccountOperations {
         let page = try administrator.directory.groups(try request.paging())
         return ["groups": page.items, "next": page.next]
     }
+}
 
-    private static func json(of overview: AccountOverview) -> JSON {
-        let account = overview.account
-        return [
+// The commands print these too.
+
+extension AccountOverview {
+    package var answer: JSON {
+        [
             "userId": account.id.description, "externalId": account.externalID?.text, "username": account.username,
             "displayName": account.displayName, "email": account.email, "emailVerified": account.isEmailVerified,
-            "disabled": overview.isDisabled, "groups": overview.groups, "role": overview.role?.rawValue,
-            "passkeyCount": overview.passkeyCount, "createdAt": overview.createdAt, "lastUsedAt": overview.lastUsedAt,
-            "openedByHelpdeskAt": overview.openedByHelpdeskAt,
+            "disabled": isDisabled, "groups": groups, "role": role?.rawValue, "passkeyCount": passkeyCount,
+            "createdAt": createdAt, "lastUsedAt": lastUsedAt, "openedByHelpdeskAt": openedByHelpdeskAt,
         ]
     }
+}
 
-    private static func json(of details: AccountDetails) throws -> JSON {
-        var answer = json(of: details.overview)
-        answer["passkeys"] = try JSON(encoding: details.passkeys.map { PasskeyInfo($0, in: nil) })
-        answer["sessions"] = try JSON(encoding: details.sessions.map { SessionInfo($0, in: nil) })
-        answer["apps"] = details.apps.json
-        answer["recoveryCodesLeft"] = details.recoveryCodesLeft.json
+extension AccountDetails {
+    package func answer() throws -> JSON {
+        var answer = overview.answer
+        answer["passkeys"] = try JSON(encoding: passkeys.map { PasskeyInfo($0, in: nil) })
+        answer["sessions"] = try JSON(encoding: sessions.map { SessionInfo($0, in: nil) })
+        answer["recoveryCodesLeft"] = recoveryCodesLeft.json
+        answer["apps"] = apps.json
         return answer
     }
 }

@@ -9,14 +9,8 @@ import Settings
 // How accounts are shown: as JSON to scripts, and as tables to people.
 
 extension AccountOverview {
-    var json: JSON {
-        [
-            "id": account.id.description, "username": account.username, "displayName": account.displayName,
-            "disabled": isDisabled, "groups": groups, "passkeyCount": passkeyCount, "createdAt": createdAt,
-            "lastUsedAt": lastUsedAt, "email": account.email, "emailVerified": account.isEmailVerified,
-            "externalId": account.externalID?.text, "role": role?.rawValue, "openedByHelpdeskAt": openedByHelpdeskAt,
-        ]
-    }
+    /// Commands also call the account's id `id`.
+    var json: JSON { answer + ["id": account.id.description] }
 
     var state: String { isDisabled ? "disabled" : "enabled" }
 }
@@ -51,26 +45,8 @@ extension ChangedAccount {
 }
 
 extension AccountDetails {
-    var json: JSON {
-        var json = overview.json
-        json["credo"] = overview.account.credo.json
-        json["recoveryCodesLeft"] = recoveryCodesLeft.json
-        json["apps"] = apps.json
-        json["passkeys"] = .array(
-            passkeys.map {
-                [
-                    "id": $0.credentialID.base64URL, "name": $0.name, "provider": $0.provider, "backedUp": $0.backedUp,
-                    "createdAt": $0.createdAt, "lastUsedAt": $0.lastUsedAt,
-                ]
-            })
-        json["sessions"] = .array(
-            sessions.map {
-                [
-                    "id": $0.id.description, "createdAt": $0.createdAt, "lastSeenAt": $0.lastSeenAt,
-                    "address": $0.address, "userAgent": $0.userAgent,
-                ]
-            })
-        return json
+    func json() throws -> JSON {
+        try answer() + ["id": overview.account.id.description, "credo": overview.account.credo]
     }
 
     func print() throws(SystemError) {

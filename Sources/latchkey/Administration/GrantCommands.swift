@@ -114,10 +114,7 @@ extension Arguments {
 
     /// Standard output gets the URL alone, so that a script can pass it on.
     fileprivate func show(_ url: String, of grant: IssuedGrant, purpose: String, more: JSON) throws {
-        guard !has(.json) else {
-            let common: JSON = ["url": url, "expiresAt": grant.expiresAt]
-            return try Console.print(JSON.object([common, more].flatMap { $0.members ?? [] }).text)
-        }
+        guard !has(.json) else { return try Console.print((["url": url, "expiresAt": grant.expiresAt] + more).text) }
         try Console.print(url)
         Console.note("This URL \(purpose). It works once, until \(grant.expiresAt.readable) UTC.")
     }

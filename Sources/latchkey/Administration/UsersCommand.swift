@@ -72,7 +72,7 @@ enum UsersCommand: Command {
         case .show:
             let user = try user()
             let details = try arguments.settings().administrator().directory.details(of: user)
-            try arguments.has(.json) ? Console.print(details.json.text) : details.print()
+            try arguments.has(.json) ? Console.print(details.json().text) : details.print()
         case .update: try update("is updated", try profileUpdate(arguments))
         case .disable: try update("is disabled", AccountUpdate(isDisabled: true))
         case .enable: try update("is enabled", AccountUpdate(isDisabled: false))

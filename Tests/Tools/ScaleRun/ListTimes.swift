@@ -74,5 +74,3 @@ struct ListTimes {
         return slowest
     }
 }
-
-private func + (first: JSON, second: JSON) -> JSON { .object((first.members ?? []) + (second.members ?? [])) }
