@@ -64,27 +64,26 @@ package struct Importer {
         self.tell = tell
     }
 
-    /// For what holds for many entries, and would otherwise be said for each.
-    mutating func tellOnce(_ remark: String, at place: String) {
-        if remarks.count < Self.remarkLimit, remarks.insert(remark).inserted { tell(place, remark) }
-    }
-
-    mutating func add(at place: String, _ json: () throws(InvalidValue) -> JSON) throws {
+    /// `json` may add remarks that hold for many entries. Each is told once.
+    mutating func add(at place: String, _ json: (_ remarks: inout [String]) throws(InvalidValue) -> JSON) throws {
+        var new: [String] = []
         tally.entries += 1
         do {
-            var line = try TransferLine(try json(), ids: options.credentialIDs, trustingEmails: options.trustsEmails)
+            var line = try TransferLine(
+                try json(&new), ids: options.credentialIDs, trustingEmails: options.trustsEmails)
             if let count = line.exportedLines { tally.exportedLines = (tally.exportedLines ?? 0) + count }
             if let retired = line.retired { try retire(retired, at: place) }
             if let record = try line.readAccount() {
                 batch.append(Entry(place: place, content: .success(Candidate(record)), replacedID: line.replacedID))
                 batchWeight += max(1, record.passkeys.count)
             }
-            if line.ignoresEmail {
-                tellOnce("An email that is not an address is ignored, here and throughout.", at: place)
-            }
+            if line.ignoresEmail { new.append("An email that is not an address is ignored, here and throughout.") }
         } catch let problem as InvalidValue {
             batch.append(Entry(place: place, content: .failure(problem)))
             batchWeight += 1
+        }
+        for remark in new where remarks.count < Self.remarkLimit && remarks.insert(remark).inserted {
+            tell(place, remark)
         }
         if batchWeight >= Self.batchSize { try flush() }
     }

@@ -18,7 +18,7 @@ extension Importer {
                     WHERE \(range) ORDER BY c.userId
                     """, Self.account)
                 for account in accounts {
-                    try add(at: "userId \(account["id"]?.text ?? "")") { account }
+                    try add(at: "userId \(account["id"]?.text ?? "")") { _ in account }
                 }
                 afterEachPage(tally)
             }

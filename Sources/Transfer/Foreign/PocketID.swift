@@ -70,15 +70,15 @@ private struct PocketIDTables {
 extension Importer {
     mutating func add(pocketID file: InputFile, afterEach: (Tally) -> Void) throws {
         var tables = PocketIDTables()
-        try file.forEachEntry(of: .tables(PocketIDTables.names)) { try tables.add($0) }
+        // The rows are in {"tables": {NAME: [
+        try file.forEachEntry(atDepth: 3) { if PocketIDTables.names.contains($0.list) { try tables.add($0) } }
         guard !tables.users.isEmpty else {
             throw InvalidValue("\(file.name) has no tables.users. Give the database.json from Pocket ID's export.")
         }
         for user in tables.users {
-            let place = "user \(user.position ?? 0)"
-            var remarks: [String] = []
-            try add(at: place) { () throws(InvalidValue) in try tables.account(try user.json(), remarks: &remarks) }
-            for remark in remarks { tellOnce(remark, at: place) }
+            try add(at: "user \(user.position ?? 0)") { remarks throws(InvalidValue) in
+                try tables.account(try user.json(), remarks: &remarks)
+            }
             afterEach(tally)
         }
     }

@@ -1,39 +1,8 @@
 import FoundationEssentials
 import LatchkeyWire
 
-/// The members of one object of an import file, read by type. Each error names the member.
-struct Fields {
-    private let object: JSON
-    private let path: String
-
-    /// Refuses a member that is not `known`: ignoring `"is_disabled": true` would let someone in.
-    init(_ json: JSON, at path: String, known: [String]) throws(InvalidValue) {
-        guard let names = json.members?.map(\.name) else {
-            throw InvalidValue("\(path.isEmpty ? "The line" : String(path.dropLast())) is not a JSON object.")
-        }
-        if let name = names.first(where: { !known.contains($0) })?.clipped(to: 64) {
-            let advice = name.nearest(in: known).map { "Write \($0) instead" } ?? "Use one that the manual lists"
-            throw InvalidValue("\(path)\(name) is not a member. \(advice), or remove it.")
-        }
-        (object, self.path) = (json, path)
-    }
-
-    func problem(_ name: String, _ complaint: String) -> InvalidValue {
-        InvalidValue("\(path)\(name) \(complaint)")
-    }
-
-    func required<Value>(_ name: String, _ value: Value?) throws(InvalidValue) -> Value {
-        guard let value else { throw problem(name, "is missing.") }
-        return value
-    }
-
-    /// Nil for a member that is absent or null. `convert` gives nil for anything but what is `expected`.
-    func value<Value>(_ name: String, _ expected: String, _ convert: (JSON) -> Value?) throws(InvalidValue) -> Value? {
-        guard let member = object[name] else { return nil }
-        guard let value = convert(member) else { throw problem(name, "must be \(expected).") }
-        return value
-    }
-
+/// The types of member that an import file has.
+extension Fields {
     func text(_ name: String, limit: Int = .max) throws(InvalidValue) -> String? {
         let text = try value(name, "a string", \.string)
         guard text?.unicodeScalars.count ?? 0 <= limit else {

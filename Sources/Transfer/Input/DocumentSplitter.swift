@@ -1,53 +1,33 @@
 import LatchkeyWire
 
-/// Gives the entries of JSON documents of any size and layout. It follows only brackets, strings and member names.
+/// Gives the entries of JSON documents of any size and layout. It follows only brackets and strings.
 struct DocumentSplitter: EntrySplitter {
-    enum Entries {
-        /// The items of arrays at the top level, and objects at the top level.
-        case topLevel
-        /// The items of the arrays that have these member names, in an object under `tables`.
-        case tables(Set<String>)
-    }
-
-    /// An array or object that is open around the entries.
-    private struct Container {
-        let name: String
-        let holdsEntries: Bool
-        var count: Int = 0
-    }
-
     private static let nameLimit: Int = 100
 
-    private let entries: Entries
-    private var open: [Container] = []
-    private var entry: RawEntry?
-    /// How many brackets are open inside the entry.
+    /// How many brackets are open around an entry. With 1, an object outside any array is an entry too.
+    private let entryDepth: Int
     private var depth: Int = 0
+    private var line: Int = 1
     private var isInString: Bool = false
     private var isEscaped: Bool = false
-    /// The last string outside any entry. Just before a bracket, that is the member's name.
+    /// The last string outside any entry, which is the name of the member that holds the entries.
     private var name: [UInt8] = []
-    private var line: Int = 1
+    private var count: Int = 0
+    private var entry: RawEntry?
+    private var depthAroundEntry: Int = 0
 
-    init(_ entries: Entries) { self.entries = entries }
+    init(entryDepth: Int) { self.entryDepth = entryDepth }
 
     mutating func take(_ piece: ArraySlice<UInt8>, _ emit: (RawEntry) throws -> Void) throws {
         for byte in piece {
-            if byte == UInt8(ascii: "\n") {
-                line += 1
-                // No string holds a line break, so a lost quote spoils only its own entry.
-                isInString = false
-            }
-            if isInString {
-                takeInString(byte)
-            } else {
-                try take(Unicode.Scalar(byte), emit)
-            }
+            // No string holds a line break, so a lost quote spoils only its own entry.
+            if byte == UInt8(ascii: "\n") { (line, isInString) = (line + 1, false) }
+            if isInString { takeInString(byte) } else { try take(Unicode.Scalar(byte), emit) }
         }
     }
 
     func finish(_ emit: (RawEntry) throws -> Void) throws {
-        guard entry == nil, open.isEmpty else {
+        guard depth == 0 else {
             throw InvalidValue("The JSON stops at line \(line) with a bracket still open. Was the file cut short?")
         }
     }
@@ -55,57 +35,36 @@ struct DocumentSplitter: EntrySplitter {
     private mutating func takeInString(_ byte: UInt8) {
         isInString = isEscaped || byte != UInt8(ascii: "\"")
         isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
-        if entry != nil {
-            entry?.append(CollectionOfOne(byte))
-        } else if isInString, name.count < Self.nameLimit {
-            name.append(byte)
-        }
+        entry?.append(CollectionOfOne(byte))
+        if entry == nil, isInString, name.count < Self.nameLimit { name.append(byte) }
     }
 
     private mutating func take(_ character: Unicode.Scalar, _ emit: (RawEntry) throws -> Void) throws {
-        let endsItem = character == "," || character == "]"
-        // An item that is no object or array ends only at what follows it.
-        if depth == 0, endsItem, let finished = entry.take() { try emit(finished) }
-        if entry == nil, !endsItem, character > " " { beginEntry(at: character) }
-        if character == "\"" { (isInString, isEscaped, name) = (true, false, []) }
-        guard entry != nil else { return try takeOutsideEntries(character) }
-
+        let (opens, closes) = (character == "{" || character == "[", character == "}" || character == "]")
+        if closes || character == "," {
+            // An item that is no object or array ends only at what follows it.
+            if depth == depthAroundEntry, let finished = entry.take() { try emit(finished) }
+        } else if entry == nil, character > " " {
+            try begin(at: character, opens: opens)
+        }
+        if character == "\"" { (isInString, isEscaped) = (true, false) }
         entry?.append(CollectionOfOne(UInt8(character.value)))
-        if character == "{" || character == "[" { depth += 1 }
-        guard depth > 0, character == "}" || character == "]" else { return }
-        depth -= 1
-        if depth == 0, let finished = entry.take() { try emit(finished) }
+        depth += opens ? 1 : closes ? -1 : 0
+        guard depth >= 0 else { throw InvalidValue("Line \(line) closes a bracket that is not open.") }
+        if closes, depth == depthAroundEntry, let finished = entry.take() { try emit(finished) }
     }
 
-    private mutating func beginEntry(at character: Unicode.Scalar) {
-        if let list = open.last, list.holdsEntries {
-            open[open.count - 1].count += 1
-            entry = RawEntry(line: line)
-            entry?.position = list.count + 1
-            entry?.list = list.name
-        } else if case .topLevel = entries, character == "{" {
-            entry = RawEntry(line: line)
-        }
-    }
-
-    private mutating func takeOutsideEntries(_ character: Unicode.Scalar) throws(InvalidValue) {
-        switch character {
-        case "[", "{":
-            guard open.count < JSON.maximumDepth else { throw InvalidValue("Line \(line) is nested too deeply.") }
-            let name = String(decoding: name, as: UTF8.self)
-            open.append(Container(name: name, holdsEntries: character == "[" && holdsEntries(name)))
-        case "]", "}":
-            guard open.popLast() != nil else { throw InvalidValue("Line \(line) closes a bracket that is not open.") }
-        case "!"..."~" where open.isEmpty && character != ",":
+    private mutating func begin(at character: Unicode.Scalar, opens: Bool) throws(InvalidValue) {
+        if depth == entryDepth || (entryDepth == 1 && character == "{") {
+            (count, depthAroundEntry) = (count + 1, depth)
+            entry = RawEntry(
+                line: line, position: depth == 0 ? nil : count, list: String(decoding: name, as: UTF8.self))
+        } else if opens {
+            count = 0
+        } else if depth == 0, character.isASCII {
             throw InvalidValue("Line \(line) has text outside the JSON.")
-        default: break
-        }
-    }
-
-    private func holdsEntries(_ name: String) -> Bool {
-        switch entries {
-        case .topLevel: open.isEmpty
-        case .tables(let names): open.count == 2 && open[1].name == "tables" && names.contains(name)
+        } else if character == "\"" {
+            name = []
         }
     }
 }

@@ -11,9 +11,7 @@ struct RawEntry {
     /// The member whose array holds it.
     var list: String = ""
     /// Nil if it is over the limit.
-    private(set) var bytes: [UInt8]? = []
-
-    init(line: Int) { self.line = line }
+    var bytes: [UInt8]? = []
 
     /// For messages.
     var place: String { "line \(line)" + (position.map { ", entry \($0)" } ?? "") }

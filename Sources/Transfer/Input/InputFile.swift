@@ -22,7 +22,7 @@ package struct InputFile {
     }
 
     /// Gives each entry. How the file is laid out is told from its beginning, and any format but JSON is refused whole.
-    func forEachEntry(of entries: DocumentSplitter.Entries, _ emit: (RawEntry) throws -> Void) throws {
+    func forEachEntry(atDepth depth: Int, _ emit: (RawEntry) throws -> Void) throws {
         var piece = try read(Self.pieceSize)
         if String.Encoding(ofFile: piece) == .utf16 {
             piece += try read(Self.utf16Limit)
@@ -31,7 +31,7 @@ package struct InputFile {
             }
             piece = Array(text.utf8)
         }
-        var splitter = try splitter(forBeginning: piece.prefix(Self.pieceSize), entries)
+        var splitter = try splitter(forBeginning: piece.prefix(Self.pieceSize), depth)
         while !piece.isEmpty {
             try splitter.take(piece[...], emit)
             piece = try read(Self.pieceSize)
@@ -39,7 +39,7 @@ package struct InputFile {
         try splitter.finish(emit)
     }
 
-    private func splitter(forBeginning bytes: ArraySlice<UInt8>, _ entries: DocumentSplitter.Entries)
+    private func splitter(forBeginning bytes: ArraySlice<UInt8>, _ depth: Int)
         throws(InvalidValue) -> any EntrySplitter
     {
         let lines = String(decoding: bytes, as: UTF8.self).drop { $0 == "\u{feff}" }.split(whereSeparator: \.isNewline)
@@ -50,10 +50,9 @@ package struct InputFile {
                 "\(name) is not JSON. Unpack an archive first. From YAML, CSV or SQL, write each account as the "
                     + "manual's page on the export format shows.")
         }
-        guard case .topLevel = entries else { return DocumentSplitter(entries) }
         // In JSON Lines a damaged line spoils no other, so lines are preferred wherever they fit.
         let isIndented = lines.contains { $0 == "{" || $0.hasPrefix("\"") }
-        return first.hasPrefix("[") || isIndented ? DocumentSplitter(entries) : LineSplitter()
+        return depth > 1 || first.hasPrefix("[") || isIndented ? DocumentSplitter(entryDepth: depth) : LineSplitter()
     }
 
     /// Fewer bytes only at the end.

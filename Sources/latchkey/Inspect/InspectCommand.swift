@@ -42,7 +42,7 @@ enum InspectCommand: Command {
             return try InspectionCase(json: JSON(parsing: bytes), now: Date())
         } catch let error as JSONError {
             throw UsageError("\(name) is not JSON: \(error).")
-        } catch let error as InspectionCase.Unusable {
+        } catch let error as InvalidValue {
             throw UsageError("\(name) is not a case: \(error) See latchkey inspect --help.")
         } catch {
             throw UsageError("\(error)")

@@ -100,6 +100,6 @@ struct InspectionTests {
         var json = signIn()
         json[name] = (-1).json
         #expect(
-            #expect(throws: InspectionCase.Unusable.self) { try inspect(json) }?.description.hasPrefix(name) == true)
+            #expect(throws: InvalidValue.self) { try inspect(json) }?.description.hasPrefix(name) == true)
     }
 }
