@@ -109,8 +109,9 @@ let package = Package(
         .target(
             name: "Doctor",
             dependencies: [
-                "Accounts", "Addresses", "Apps", "Backup", "Deliveries", "LatchkeyServer", "LatchkeyWire", "MariaDB",
-                "NginxSite", "OAuth", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
+                "Accounts", "Addresses", "Apps", "Backup", "Deliveries", "LatchkeyCrypto", "LatchkeyServer",
+                "LatchkeyWire", "MariaDB", "NginxSite", "OAuth", "OpenIDConnect", "Pages", "PasskeyVerifier", "Posix",
+                "Schema", "Settings",
             ]),
         .target(
             name: "NginxSite",

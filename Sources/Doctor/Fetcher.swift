@@ -1,5 +1,5 @@
 import FoundationEssentials
-import Glibc
+import LatchkeyCrypto
 import LatchkeyWire
 import Posix
 
@@ -22,7 +22,6 @@ struct Fetcher {
     }
 
     private static let sizeLimit: Int = 1 << 20
-    private static let months: [Substring] = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(separator: " ")
 
     let authority: String?
     let connectTo: String?
@@ -53,9 +52,11 @@ struct Fetcher {
             let cause = String(decoding: read("errors"), as: UTF8.self).prefix { $0 != "\n" }
             throw Fault(message: "\(url) could not be fetched. \(cause)", fix: Self.fix(forCurlStatus: status))
         }
+        let certificate = Certificate.all(inPEM: facts.joined(separator: "\n"))?.first
         return Answer(
             status: code, contentType: facts[1].lowercased(), redirect: String(facts[2]),
-            certificateExpiry: facts.first { $0.hasPrefix("Expire date:") }.flatMap(Self.date), body: read("body"))
+            certificateExpiry: certificate.map { Date(timeIntervalSince1970: TimeInterval($0.expiry)) },
+            body: read("body"))
     }
 
     private static func fix(forCurlStatus status: Int32?) -> String {
@@ -68,16 +69,5 @@ struct Fetcher {
         case 77: "Give --ca a readable PEM certificate."
         default: "Start nginx with the site from latchkey nginx, and open its port in the firewall."
         }
-    }
-
-    /// Reads `Expire date:Mar  5 06:00:00 2027 GMT`.
-    private static func date(from line: Substring) -> Date? {
-        let words = line.split { $0 == " " || $0 == ":" }.dropFirst(2)
-        let numbers = words.compactMap { Int32($0) }
-        guard let month = words.first.flatMap(months.firstIndex), numbers.count == 5 else { return nil }
-        var time = tm()
-        (time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec) = (numbers[0], numbers[1], numbers[2], numbers[3])
-        (time.tm_mon, time.tm_year) = (Int32(month), numbers[4] - 1900)
-        return Date(timeIntervalSince1970: TimeInterval(timegm(&time)))
     }
 }

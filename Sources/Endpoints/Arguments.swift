@@ -46,13 +46,13 @@ package struct Arguments {
 
     /// Reads an operation's arguments, each from the body or else from the query. One that the type lacks is refused,
     /// because ignoring a slip such as `disable` could leave someone their access.
-    package func read<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
+    package func read<Value: Decodable>(_ type: Value.Type) throws -> Value {
         try refuseInQuery("grant", "ticket", "context")
         return try decode(type, strictly: true)
     }
 
     /// Ignores other members, for a credential and for the operations that the PassKeysDemo app calls.
-    package func readLeniently<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
+    package func readLeniently<Value: Decodable>(_ type: Value.Type) throws -> Value {
         try decode(type, strictly: false)
     }
 
@@ -74,14 +74,10 @@ package struct Arguments {
         }
     }
 
-    private func decode<Value: Decodable>(_ type: Value.Type, strictly: Bool) throws(Refusal) -> Value {
+    private func decode<Value: Decodable>(_ type: Value.Type, strictly: Bool) throws -> Value {
         let (body, query) = (body.members ?? [], (query.members ?? []).filter { $0.name != "operation" })
-        do {
-            // Of two members with one name, the first counts.
-            return try JSON.object(body.filter { $0.value != .null } + query + body).decode(type, strictly: strictly)
-        } catch {
-            throw .invalidArgument(error.description)
-        }
+        // Of two members with one name, the first counts.
+        return try JSON.object(body.filter { $0.value != .null } + query + body).decode(type, strictly: strictly)
     }
 
     package var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 
 /// A running program that cannot outlive this object, nor this process, however that ends.
@@ -50,15 +51,7 @@ package final class ChildProcess: Sendable {
         waitpid(watchdog, nil, 0)
     }
 
-    package static var inheritedEnvironment: [String: String] {
-        var variables: [String: String] = [:]
-        for entry in (0...).lazy.map({ environ[$0] }).prefix(while: { $0 != nil }).compactMap({ $0 }) {
-            let text = String(cString: entry)
-            let name = text.prefix { $0 != "=" }
-            variables[String(name)] = String(text.dropFirst(name.count + 1))
-        }
-        return variables
-    }
+    package static var inheritedEnvironment: [String: String] { ProcessInfo.processInfo.environment }
 
     /// Nil while it runs; then its exit status, or 128 plus the signal that ended it.
     package var status: Int32? {

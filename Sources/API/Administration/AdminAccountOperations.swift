@@ -54,7 +54,7 @@ enum AdminAccountOperations {
 
     static func list(_: RequestContext, _ administrator: Administrator, _ request: ListRequest) throws -> JSON {
         let page = try administrator.directory.accounts(
-            matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init(argument:)),
+            matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init),
             try Paging(limit: request.limit, after: request.after))
         return ["users": page.items.map(\.answer), "next": page.next]
     }
@@ -69,7 +69,7 @@ enum AdminAccountOperations {
         var update = try AccountUpdate(
             username: request.username, displayName: request.displayName, email: request.email)
         update.isDisabled = request.disabled
-        update.groups = try request.groups.map { Set(try $0.map(GroupName.init(argument:))) }
+        update.groups = try request.groups.map { Set(try $0.map(GroupName.init)) }
         update.terms = PromotionTerms(
             cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
         let changed = try administrator.accounts.update(try request.account(), update)

@@ -28,13 +28,3 @@ struct AccountRequest: NamesAccount {
     let userId: String?
     let externalId: String?
 }
-
-extension GroupName {
-    init(argument: String) throws(Refusal) {
-        do {
-            try self.init(argument)
-        } catch {
-            throw .invalidArgument("\(error).")
-        }
-    }
-}

@@ -36,7 +36,7 @@ enum AdminGrantOperations {
     {
         let invitee = try Invitee(
             username: request.username, displayName: request.displayName, email: request.email,
-            groups: Set(try (request.groups ?? []).map(GroupName.init(argument:))))
+            groups: Set(try (request.groups ?? []).map(GroupName.init)))
         let (id, grant) = try administrator.grants.invite(invitee, for: try life(request.expiresIn))
         return [
             "id": String(id), "url": context.settings.invitationURL(of: grant), "expiresAt": grant.expiresAt,

@@ -13,10 +13,10 @@ package struct InputFile {
     private let stream: UnsafeMutablePointer<FILE>
 
     /// `-` is standard input.
-    package init(path: String) throws(SystemError) {
+    package init(path: String) throws(InvalidValue) {
         name = path == "-" ? "Standard input" : path
         guard let stream = path == "-" ? fdopen(STDIN_FILENO, "r") : fopen(path, "re") else {
-            throw SystemError("read \(path)")
+            throw InvalidValue(SystemError("read \(path)").description)
         }
         self.stream = stream
     }

@@ -48,13 +48,9 @@ extension Arguments {
 
 extension Set<GroupName> {
     /// Each word is a name, or several joined by commas.
-    init(words: some Sequence<String>) throws(UsageError) {
+    init(words: some Sequence<String>) throws {
         let names = words.flatMap { $0.split(separator: ",", omittingEmptySubsequences: false) }
-        do {
-            self.init(try names.map { try GroupName(String($0).trimmed) })
-        } catch {
-            throw UsageError("\(error)")
-        }
+        self.init(try names.map { try GroupName(String($0).trimmed) })
     }
 }
 

@@ -17,7 +17,7 @@ struct GroupRequest {
     private let verb: Verb
     private let groups: Set<GroupName>
 
-    init(_ words: [String]) throws(UsageError) {
+    init(_ words: [String]) throws {
         let usage = UsageError("Write users group USER, users group USER add NAME or users group USER remove NAME.")
         if words.count == 1 {
             (user, verb) = (words[0], .list)

@@ -15,7 +15,7 @@ struct CommandFailure {
         message = (error as? AdministrationError)?.advice ?? "\(error)"
         (code, status) =
             switch error {
-            case is UsageError: ("usage", .wrongUsage)
+            case is UsageError, is InvalidValue: ("usage", .wrongUsage)
             case is SettingsError: ("invalid_settings", .wrongUsage)
             case let refusal as Refusal: (refusal.code, refusal.isMalformed ? .wrongUsage : .failed)
             case let error as any ExplainedError: (error.code, .failed)

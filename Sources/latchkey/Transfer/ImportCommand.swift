@@ -91,15 +91,10 @@ enum ImportCommand: Command {
         case file(InputFile, ImportSource)
         case phpDemo(DatabaseAddress)
 
-        init(_ arguments: Arguments) throws(UsageError) {
+        init(_ arguments: Arguments) throws {
             guard let url = arguments.value(ImportCommand.phpDemo) else {
                 let path = try arguments.onlyOperand("FILE, or - for standard input")
-                let format: ImportSource = try arguments.choice(from) ?? .latchkey
-                do {
-                    self = .file(try InputFile(path: path), format)
-                } catch {
-                    throw UsageError(error.description)
-                }
+                self = .file(try InputFile(path: path), try arguments.choice(from) ?? .latchkey)
                 return
             }
             guard arguments.operands.isEmpty, !arguments.has(whole), !arguments.has(from) else {
