@@ -1,6 +1,7 @@
 import Accounts
 import Endpoints
 import HTTP
+import LatchkeyWire
 
 /// What proxies ask about gated requests, and the redirects that bring a gated host its cookie.
 package struct GateEndpoints: Sendable {

@@ -1,6 +1,7 @@
 import Accounts
 import Endpoints
 import HTTP
+import LatchkeyWire
 
 /// The last steps of every check, once the request's session is known.
 struct Admission {

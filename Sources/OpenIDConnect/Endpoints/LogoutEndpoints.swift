@@ -2,6 +2,7 @@ import Accounts
 import Apps
 import Endpoints
 import HTTP
+import LatchkeyWire
 import OAuth
 import Pages
 import Settings
