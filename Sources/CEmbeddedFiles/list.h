@@ -398,11 +398,11 @@ END
 BEGIN("sql/019_deliveries.sql")
 #embed "../../sql/019_deliveries.sql" suffix(,)
 END
-BEGIN("sql/020_fewer_keys.sql")
-#embed "../../sql/020_fewer_keys.sql" suffix(,)
-END
 BEGIN("sql/020_restore.sql")
 #embed "../../sql/020_restore.sql" suffix(,)
+END
+BEGIN("sql/021_fewer_keys.sql")
+#embed "../../sql/021_fewer_keys.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)
