@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// The provider's limits and lifetimes. docs/openid-protocol.md states them.
+/// The provider's limits and lifetimes. docs/reference/openid.md states them.
 enum ProviderLimits {
     /// These three count what one account holds at one app. Beyond them, the oldest stop working.
     static let unspentCodes: Int = 100
