@@ -178,7 +178,8 @@ let package = Package(
             ], path: "Tests/Support/Faults"),
         .executableTarget(name: "FaultDrill", dependencies: ["Faults"], path: "Tests/Tools/FaultDrill"),
         .executableTarget(
-            name: "ScaleRun", dependencies: ["Harness", "LatchkeyWire", "Posix"], path: "Tests/Tools/ScaleRun"),
+            name: "ScaleRun", dependencies: ["Harness", "LatchkeyWire", "Posix", "Settings"],
+            path: "Tests/Tools/ScaleRun"),
         .testTarget(
             name: "FastCGITests", dependencies: ["Addresses", "FastCGI", "Faults", "HTTP", "Harness", "Posix"]),
         .testTarget(name: "MariaDBTests", dependencies: ["Addresses", "Faults", "Harness", "MariaDB", "Posix"]),

@@ -23,6 +23,7 @@ GRANT SELECT ON admin_apps TO latchkey_reader;
 GRANT SELECT ON admin_gates TO latchkey_reader;
 GRANT SELECT ON admin_openid_apps TO latchkey_reader;
 GRANT SELECT ON admin_app_sessions TO latchkey_reader;
+GRANT SELECT ON admin_names TO latchkey_reader;
 GRANT SELECT ON admin_webhooks TO latchkey_reader;
 GRANT SELECT ON admin_deliveries TO latchkey_reader;
 
@@ -44,6 +45,8 @@ GRANT SELECT (app_id, session_id, created_at) ON gatepass TO latchkey_reader;
 GRANT SELECT (app_id, session_id, code_expires_at) ON appauthorization TO latchkey_reader;
 GRANT SELECT ON removedpasskey TO latchkey_reader;
 GRANT SELECT (id, url, actions, created_at, dropped, dropped_at) ON webhook TO latchkey_reader;
+GRANT SELECT (account_given_name, account_family_name) ON user TO latchkey_reader;
+GRANT SELECT (invited_given_name, invited_family_name) ON usergrant TO latchkey_reader;
 GRANT SELECT ON appsession TO latchkey_reader;
 GRANT SELECT ON delivery TO latchkey_reader;
 GRANT SELECT ON usergroup TO latchkey_reader;

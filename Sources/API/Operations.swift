@@ -31,6 +31,7 @@ package enum Operations {
         .operation("deletePasskey", access: .session, PasskeyOperations.delete),
 
         .operation("listSessions", access: .session, writes: false, SessionOperations.list),
+        .operation("listActivity", access: .session, writes: false, SessionOperations.listActivity),
         .operation("revokeSession", access: .session, SessionOperations.revoke),
 
         .operation("createRecoveryCodes", access: .session, GrantOperations.createRecoveryCodes),

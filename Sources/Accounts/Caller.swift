@@ -17,6 +17,7 @@ package struct Caller: Sendable {
     package var binding: [UInt8]?
     /// Unchecked.
     package var sessionCookie: SessionSecret?
+    package var browserMarks: [BrowserMark] = []
     /// Nil unless the caller is administering.
     package internal(set) var actor: EventActor?
 

@@ -8,6 +8,7 @@ package enum Limits {
     package static let profileTextLength: Int = 255
     package static let passkeyNameLength: Int = 100
     package static let groupNameLength: Int = 64
+    package static let keyNameLength: Int = 64
     package static let emailBytes: Int = 254
     package static let externalIDBytes: Int = 255
 
@@ -22,6 +23,8 @@ package enum Limits {
     package static let waitingLogoutsPerAccount: Int = 2000
     package static let appSessionMemory: TimeInterval = 366 * 24 * 60 * 60
     package static let groupsPerAccount: Int = 50
+    /// Of all of an account's groups in `Latchkey-Groups`. Web servers take a header of about 8 KiB.
+    package static let groupsHeaderBytes: Int = 8000
     package static let linksPerAccount: Int = 10
     package static let recoveryCodes: Int = 10
     package static let listedCredentials: Int = 1000
@@ -29,6 +32,7 @@ package enum Limits {
     /// Of one account, with the same action, outcome and app.
     package static let likeEventsPerDay: Int = 400
     package static let refusedAdminCallsPerHour: Int = 20
+    package static let ownEvents: Int = 20
     package static let anonymousEventsPerAccount: Int = 50
     package static let anonymousEventsWithoutAccount: Int = 1000
 

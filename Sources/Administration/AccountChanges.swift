@@ -8,6 +8,7 @@ package struct AccountUpdate {
     package var username: Username??
     package var email: Email??
     package var displayName: String?
+    package var personalName: PersonalName.Change = .none
     package var isDisabled: Bool?
     /// All the groups that the account is to be in.
     package var groups: Set<GroupName>?
@@ -23,7 +24,8 @@ package struct AccountUpdate {
     }
 
     var powers: [Power] {
-        let edits = username != nil || email != nil || displayName != nil || isDisabled == false
+        let edits =
+            username != nil || email != nil || displayName != nil || !personalName.isEmpty || isDisabled == false
         let assigns = groups != nil || terms != .unstated
         return [.disable] + (edits ? [.edit] : []) + (assigns ? [.assign] : [])
     }
@@ -40,6 +42,7 @@ package struct AccountChanges: AdministrativeService {
             if let email = update.email {
                 try work.naming.setEmail(email, of: account, verified: administrator.role != .backend)
             }
+            try work.naming.changePersonalName(of: account, by: update.personalName)
             if let displayName = update.displayName, displayName != account.displayName {
                 try database.users.updateProfile(of: account.id, displayName: displayName, credo: nil)
                 try work.audit.record(.updateProfile, about: account.id)

@@ -36,7 +36,11 @@ package enum AdministrationError: ExplainedError {
                 409, "not_in_group",
                 "The account is not in the group \(name). Its groups: \(actual.isEmpty ? "none" : actual.joined(separator: ", "))."
             )
-        case .tooManyGroups: (409, "too_many_groups", "An account can be in \(Limits.groupsPerAccount) groups.")
+        case .tooManyGroups:
+            (
+                409, "too_many_groups",
+                "An account can be in \(Limits.groupsPerAccount) groups, or fewer with very long names."
+            )
         case .cleanStartRequired(let isOpenedByHelpdesk):
             (
                 409, "clean_start_required",

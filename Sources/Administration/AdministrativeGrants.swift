@@ -15,7 +15,7 @@ package struct AdministrativeGrants: AdministrativeService {
     package func invite(_ invitee: Invitee, for life: TimeInterval?) throws -> (id: Int, grant: IssuedGrant) {
         let grant = IssuedGrant(expiresAt: now + (life ?? Self.invitationLife))
         return try administrator.transaction(using: invitee.isWithinHelpdeskPower ? [.grant] : [.grant, .assign]) {
-            guard invitee.groups.count <= Limits.groupsPerAccount else { throw AdministrationError.tooManyGroups }
+            guard GroupName.fitOneAccount(invitee.groups) else { throw AdministrationError.tooManyGroups }
             if let name = invitee.username, try !work.naming.isFree(name) {
                 throw AdministrationError.usernameTaken(name)
             }

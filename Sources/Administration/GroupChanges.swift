@@ -30,7 +30,7 @@ package struct GroupChanges: AdministrativeService {
 
     private func set(_ names: Set<String>, of target: AccountOverview) throws {
         let (id, added) = (target.account.id, names.subtracting(target.groups).sorted())
-        guard added.isEmpty || names.count <= Limits.groupsPerAccount else { throw AdministrationError.tooManyGroups }
+        guard added.isEmpty || GroupName.fitOneAccount(names) else { throw AdministrationError.tooManyGroups }
         let removed = target.groups.filter { !names.contains($0) }
         for name in removed {
             if name == policy.adminGroup?.text { try administrator.requireAnotherAdministrator(besides: target) }

@@ -10,7 +10,7 @@ package struct KeyChanges: AdministrativeService {
 
     package func add(named name: String, role: Role, groups: Set<GroupName>) throws -> KeySecret {
         try requireCommandLine()
-        guard groups.count <= Limits.groupsPerAccount else { throw AdministrationError.tooManyGroups }
+        guard GroupName.fitOneAccount(groups.map(\.text)) else { throw AdministrationError.tooManyGroups }
         return try database.transaction {
             guard
                 let secret = try database.keys.insert(

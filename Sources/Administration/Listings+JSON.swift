@@ -8,7 +8,8 @@ extension AuditEntry: JSONConvertible {
         [
             "id": id, "at": at, "action": action, "refusal": refusal, "anonymous": isAnonymous, "userId": userID,
             "externalId": externalID, "username": username, "actor": actor?.label, "actorKind": actor?.kind.rawValue,
-            "actorId": actor?.id, "actorName": actor?.name, "detail": detail, "passkeyName": passkeyName,
+            "actorId": actor?.id, "actorName": actor?.name, "detail": detail, "newBrowser": isFromNewBrowser,
+            "passkeyName": passkeyName,
             "address": address, "userAgent": userAgent, "requestId": requestID,
         ]
     }
@@ -29,6 +30,7 @@ extension Invitation {
         let actor = maker.actor
         return [
             "id": String(id), "username": invitee.username, "displayName": invitee.displayName, "email": invitee.email,
+            "givenName": invitee.personalName.given, "familyName": invitee.personalName.family,
             "groups": invitee.groups, "createdAt": createdAt, "expiresAt": expiresAt, "actor": actor.label,
             "actorKind": actor.kind.rawValue, "actorId": actor.id, "actorName": actor.name, "role": maker.role.rawValue,
         ]

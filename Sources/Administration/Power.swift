@@ -13,7 +13,7 @@ package enum Power: String, Sendable {
     case signOut = "end sessions"
     case removePasskeys = "remove passkeys"
     case grant = "make links and invitations, or withdraw invitations"
-    case assign = "assign groups, invite with an email, or give a clean start"
+    case assign = "assign groups, invite with an email or a given or family name, or give a clean start"
     case releaseNames = "release usernames"
 
     var roles: [Role] {

@@ -1,3 +1,4 @@
+import Accounts
 import LatchkeyWire
 import MariaDB
 import OAuth
@@ -29,7 +30,7 @@ package struct AppStore {
     }
 
     /// Reads the column `group_names`.
-    package static func groups(in text: String) -> [String] { text.split(separator: ",").map(String.init) }
+    package static func groups(in text: String) -> [String] { GroupName.list(column: text) }
 
     private static func uris(_ text: String) throws -> [RedirectURI] {
         try text.split(separator: " ").map { try RedirectURI(String($0)) }

@@ -2,6 +2,9 @@
 BEGIN("nginx/pages/account-actions.js")
 #embed "../../nginx/pages/account-actions.js" suffix(,)
 END
+BEGIN("nginx/pages/account-activity.js")
+#embed "../../nginx/pages/account-activity.js" suffix(,)
+END
 BEGIN("nginx/pages/account-apps.js")
 #embed "../../nginx/pages/account-apps.js" suffix(,)
 END
@@ -49,6 +52,9 @@ BEGIN("nginx/pages/admin-origin.js")
 END
 BEGIN("nginx/pages/admin-people.js")
 #embed "../../nginx/pages/admin-people.js" suffix(,)
+END
+BEGIN("nginx/pages/admin-person-apps.js")
+#embed "../../nginx/pages/admin-person-apps.js" suffix(,)
 END
 BEGIN("nginx/pages/admin-person.js")
 #embed "../../nginx/pages/admin-person.js" suffix(,)
@@ -403,6 +409,9 @@ BEGIN("sql/020_restore.sql")
 END
 BEGIN("sql/021_fewer_keys.sql")
 #embed "../../sql/021_fewer_keys.sql" suffix(,)
+END
+BEGIN("sql/022_names.sql")
+#embed "../../sql/022_names.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)

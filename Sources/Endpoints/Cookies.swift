@@ -27,7 +27,7 @@ extension Settings {
 /// The cookies that a request brought, and the headers that change them.
 package struct Cookies {
     fileprivate enum Name {
-        case binding, session, recent
+        case binding, session, recent, known
 
         /// On HTTPS the prefixes keep a subdomain, or a page served over HTTP, from planting these cookies.
         func text(secure: Bool) -> String {
@@ -35,6 +35,7 @@ package struct Cookies {
             case .binding: secure ? "__Host-latchkey_client" : "latchkey_client"
             case .session: secure ? "__Host-latchkey_session" : "latchkey_session"
             case .recent: secure ? "__Host-latchkey_recent" : "latchkey_recent"
+            case .known: secure ? "__Host-latchkey_known" : "latchkey_known"
             }
         }
     }
@@ -69,6 +70,11 @@ package struct Cookies {
         return ids.compactMap { Base64.decode(String($0)).flatMap { try? CredentialID($0) } }
     }
 
+    /// Of the accounts that last had a session here, newest first.
+    var browserMarks: [BrowserMark] {
+        value(.known)?.split(separator: ".").prefix(Self.recentCount).compactMap(BrowserMark.init) ?? []
+    }
+
     /// The values of the `Set-Cookie` headers that make a change.
     func headers(for change: CookieChange) -> [String] {
         switch change {
@@ -79,7 +85,7 @@ package struct Cookies {
             guard let cookie = signedIn.cookie else { return [] }
             return [
                 header(.session, cookie.text, seconds: settings.sessionSeconds),
-                recentHeader(adding: signedIn.credentialID),
+                recentHeader(adding: signedIn.credentialID), knownHeader(adding: signedIn.browserMark),
             ]
         case .endSession(let id):
             return session?.sessionID == id ? [header(.session, "", seconds: 0)] : []
@@ -95,6 +101,11 @@ package struct Cookies {
             value += "." + older
         }
         return header(.recent, value, seconds: Self.recentSeconds)
+    }
+
+    private func knownHeader(adding mark: BrowserMark) -> String {
+        let marks = [mark] + browserMarks.filter { !$0.matches(mark) }.prefix(Self.recentCount - 1)
+        return header(.known, marks.map(\.text).joined(separator: "."), seconds: Self.recentSeconds)
     }
 
     private func value(_ name: Name) -> String? {

@@ -47,6 +47,7 @@ package final class RequestContext {
             caller.origin = origin.ours
             caller.sessionCookie = cookies.session
             caller.binding = cookies.binding
+            caller.browserMarks = cookies.browserMarks
             let work = try router.site.work(on: database, for: caller, in: batch)
             startedWork = work
             return work

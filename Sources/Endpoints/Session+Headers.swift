@@ -9,16 +9,13 @@ extension Session {
             ("Latchkey-Username", PercentEncoding.encode(account.username ?? "").replacing("%40", with: "@")),
             ("Latchkey-Display-Name", PercentEncoding.encode(account.displayName)),
             ("Latchkey-Email", verifiedEmail),
-            ("Latchkey-Groups", groups.joined(separator: ",")),
+            ("Latchkey-Groups", GroupName.header(groups)),
         ]
     }
 
     /// The header cannot say that an address is unverified, and apps would trust it, so such an address is left out.
-    /// Only `%` and what is not ASCII are encoded, so that an ordinary address arrives as it is.
     private var verifiedEmail: String {
         guard account.isEmailVerified, let email = account.email else { return "" }
-        return email.unicodeScalars.map {
-            ("!"..."~").contains($0) && $0 != "%" ? String($0) : PercentEncoding.encode(String($0))
-        }.joined()
+        return PercentEncoding.encodeForHeader(email)
     }
 }

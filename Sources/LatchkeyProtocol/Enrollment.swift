@@ -12,6 +12,10 @@ public struct EnrollRequest: Codable, Sendable, Equatable {
     public var username: String?
     /// The name that people see.
     public var displayName: String?
+    /// The given name, for OpenID apps.
+    public var givenName: String?
+    /// The family name, for OpenID apps.
+    public var familyName: String?
     /// An email address. It does not count as verified.
     public var email: String?
     /// Whether the passkey may be made with no prompt, as an automatic upgrade after a password sign-in.

@@ -18,6 +18,13 @@ package enum PercentEncoding {
         return output
     }
 
+    /// Encodes only `%` and what is not printable ASCII, so that ordinary text reaches an app as it is.
+    package static func encodeForHeader(_ text: String) -> String {
+        let isPlain: (UInt8) -> Bool = { (0x20...0x7e).contains($0) && $0 != UInt8(ascii: "%") }
+        if text.utf8.allSatisfy(isPlain) { return text }
+        return text.utf8.map { isPlain($0) ? String(Unicode.Scalar($0)) : "%" + Hex.encode([$0]).uppercased() }.joined()
+    }
+
     /// Nil unless the result is UTF-8 without too many combining marks in a row. A `%` that starts no escape stands
     /// for itself, as in browsers and PHP.
     package static func decode(_ bytes: ArraySlice<UInt8>, plus: Plus = .literal) -> String? {

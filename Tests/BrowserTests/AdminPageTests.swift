@@ -129,6 +129,41 @@ extension InChromium {
             try browser.wait(for: "Account disabled")
         }
 
+        @Test func leavingSaysOfEachAppWhetherItIsClosed() throws {
+            try join("bob")
+            let (well, down) = (try Inbox(), try Inbox(.status(503)))
+            for (name, url) in ["Chat": well.url, "Files": down.url, "Vault": ""] {
+                try site.latchkey(
+                    "apps", "add", name, "--group=*", "--redirect-uri=https://app.example.test/",
+                    "--backchannel-logout-uri", url
+                ).checked()
+            }
+            try site.sql(
+                """
+                INSERT INTO appsession (session_id, app_id, user_id, signed_in_at)
+                SELECT RANDOM_BYTES(16), a.id, u.id, UTC_TIMESTAMP() FROM app a, user u WHERE u.username = 'bob'
+                """)
+            func waitForStates(_ states: String...) throws {
+                try browser.wait("\(states)") { try browser.texts("#app-uses .badge") == states }
+            }
+            try administer(as: "ada")
+            try visitor.press("bob", toSee: "These keep sessions of their own.")
+            try browser.press("Leaving")
+            try visitor.press("End access", toSee: "may still be signed in to: Files, Vault.")
+            try waitForStates("Closed", "Being told", "To be closed by hand")
+            try visitor.inspect("admin-leaving")
+            try site.sql("UPDATE delivery SET gives_up_at = due_at - INTERVAL 1 DAY")
+            try waitForStates("Closed", "Failed", "To be closed by hand")
+            #expect(try !browser.text().contains("Access has ended."))
+
+            down.answer(.status(200))
+            try site.latchkey("apps", "update", "Vault", "--backchannel-logout-uri", well.url).checked()
+            try browser.press("Broken into")
+            try visitor.press(
+                "Remove every way in", toSee: "Every passkey, session and recovery code has been removed.")
+            try waitForStates("Closed", "Closed", "Closed")
+        }
+
         @Test func aQuestionNeverOutlivesWhatItWasAbout() throws {
             try join("bob")
             try administer(as: "ada")
@@ -162,13 +197,15 @@ extension InChromium {
             #expect(try site.count("usergrant \(ofBob)") == 0 && site.count("usersession \(ofBob)") == 0)
 
             try visitor.press("Remove staff", toSee: "Removed from staff.")
-            try browser.type("sales", into: "Group")
+            try browser.type("Büro 2", into: "Group")
             try browser.press("Add to group")
-            try visitor.press("Make the group", toSee: "Added to sales.")
-            #expect(try site.sql("SELECT name FROM usergroup \(ofBob)") == [["sales"]])
+            try visitor.press("Make the group", toSee: "Added to Büro 2.")
+            #expect(try site.sql("SELECT name FROM usergroup \(ofBob)") == [["Büro 2"]])
+            try browser.type("Builder", into: "Family name")
             try browser.type("bob@example.com", into: "Email")
             try visitor.press("Save profile", toSee: "Profile saved.")
-            #expect(try site.count("user WHERE account_email = 'bob@example.com'") == 1)
+            #expect(
+                try site.count("user WHERE account_email = 'bob@example.com' AND account_family_name = 'Builder'") == 1)
 
             try browser.press("Disable")
             try visitor.press("Disable account", toSee: "Account disabled.")

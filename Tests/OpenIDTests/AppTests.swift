@@ -161,7 +161,7 @@ extension OpenID {
             let uri = "--redirect-uri=https://new.example.test/cb"
             let mistakes = [
                 ["add", "New", uri]: "--group", ["add", "New", "--group=a"]: "--redirect-uri",
-                ["add", "New", "--group=a b", uri]: "not a group name",
+                ["add", "New", "--group=a\tb", uri]: "not a group name",
                 ["add", "New", "--group=a", "--redirect-uri=http://new.example.test/"]: "Use https://",
                 ["add", "My", "App", "--group=a", uri]: "Quote a name",
                 ["add", site.app.name.lowercased(), "--group=a", uri]: "already called",

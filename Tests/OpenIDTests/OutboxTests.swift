@@ -168,6 +168,17 @@ struct OutboxTests {
         #expect(try stack.json("webhooks", "list").array?.first?["dropped"]?.integer == 7)
     }
 
+    /// Galera spaces a node's ids like this, and gives those between to other nodes.
+    @Test func everyEventOfABatchIsSentWhenIDsAreSpaced() throws {
+        let (inbox, server) = (try Inbox(), try DatabaseServer(options: ["--auto-increment-increment=3"]))
+        let spaced = try Stack(settings, database: server.makeDatabase())
+        let id = try spaced.json("webhooks", "add", inbox.url)["id"]?.string ?? ""
+        let lines = (0..<5).map { #"{"version": 1, "id": "id\#($0)", "username": "user\#($0)", "passkeys": []}"# }
+        try spaced.latchkey("import", "-", input: lines.joined(separator: "\n")).checked()
+        try spaced.awaitDeliveries(to: id)
+        #expect(inbox.posts.compactMap { $0.json["data"]?["username"]?.string }.sorted() == (0..<5).map { "user\($0)" })
+    }
+
     private static func tlsServer(on port: Int, with certificate: TestCertificate, for inbox: Inbox) -> String {
         """
         server {

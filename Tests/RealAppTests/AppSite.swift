@@ -22,7 +22,8 @@ final class AppSite {
         folder = try TemporaryFolder()
         appPort = try freePort()
         let port = try freePort()
-        certificate = try TestCertificate(for: "localhost", and: ["git.example.test", "wiki.example.test"], in: folder)
+        certificate = try TestCertificate(
+            for: "localhost", and: ["git.example.test", "wiki.example.test", "chat.example.test"], in: folder)
         let front = """
             server {
                 listen 127.0.0.1:\(port) ssl;
@@ -37,17 +38,24 @@ final class AppSite {
             arguments: ["--host-resolver-rules=MAP *.example.test 127.0.0.1, MAP localhost 127.0.0.1"],
             trusting: certificate.authority)
         device = try VirtualAuthenticator(in: browser)
+        stack.stopPool()
+        try stack.startPool(environment: ["SSL_CERT_FILE": certificate.authority])
+        blocks = try follow(recipe: heading, on: appPort)
+    }
 
+    /// Runs the recipe's first code block, and gives the others. The pool reaches the app as `localhost`.
+    func follow(recipe heading: String, on port: Int) throws -> [String] {
         let page = try String(contentsOfFile: Programs.checkout + "/docs/guides/openid-recipes.md", encoding: .utf8)
             .replacing("https://login.example.com", with: stack.origin)
-            .replacing(".example.com", with: ".example.test:\(appPort)")
+            .replacing(".example.com", with: ".example.test:\(port)")
+            .replacing(/(--backchannel-logout-uri '?https:..)\w+.example.test/) { $0.1 + "localhost" }
         let section = try #require(page.split(separator: "\n## ").first { $0.hasPrefix(heading) })
         let written = section.matches(of: /(?s)```\w+\n(.*?)```/).map { String($0.1) }
         let command = #"latchkey() { "$PROGRAM" "$@" --json --config "$CONFIG"; }; "# + written[0]
         let environment = ["PROGRAM": Programs.latchkey, "CONFIG": stack.configuration]
         let printed = try JSON(
             parsing: Array(Programs.run(["sh", "-c", command], environment: environment).checked().utf8))
-        blocks = written.dropFirst().map {
+        return written.dropFirst().map {
             $0.replacing("YOUR_ID", with: printed["clientId"]?.string ?? "")
                 .replacing("YOUR_SECRET", with: printed["clientSecret"]?.string ?? "")
         }
@@ -61,14 +69,15 @@ final class AppSite {
     }
 
     /// Starts the app, and waits until it listens.
-    func start(_ command: [String], environment: [String: String] = [:]) throws -> ChildProcess {
+    func start(_ command: [String], on port: Int? = nil, environment: [String: String] = [:]) throws -> ChildProcess {
+        let port = port ?? appPort
         let process = try ChildProcess(
-            command, environment: Programs.environment(environment), output: folder.path + "/app.log")
+            command, environment: Programs.environment(environment), output: folder.path + "/app-\(port).log")
         let isUp = waitUntil(seconds: 120) {
-            process.status != nil || (try? StreamSocket(host: "127.0.0.1", port: appPort, timeout: 1)) != nil
+            process.status != nil || (try? StreamSocket(host: "127.0.0.1", port: port, timeout: 1)) != nil
         }
         guard isUp, process.status == nil else {
-            throw HarnessError("The app did not start: \(folder.read("app.log"))")
+            throw HarnessError("The app did not start: \(folder.read("app-\(port).log"))")
         }
         return process
     }

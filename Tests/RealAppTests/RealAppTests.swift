@@ -69,37 +69,9 @@ struct RealAppTests {
 
     @Test func modAuthOpenIDC() throws {
         let site = try AppSite(recipe: "Apache")
-        let (browser, folder) = (site.browser, site.folder.path)
-        let home = "https://wiki.example.test:\(site.appPort)/"
-        let modules = [
-            "mpm_event", "authn_core", "authz_core", "authz_user", "dir", "include", "mime", "ssl", "auth_openidc",
-        ]
-        let own = """
-            \(modules.map { "LoadModule \($0)_module /usr/lib/apache2/modules/mod_\($0).so" }.joined(separator: "\n"))
-            ServerName wiki.example.test
-            Listen 127.0.0.1:\(site.appPort) https
-            PidFile \(folder)/apache.pid
-            ErrorLog \(folder)/error.log
-            DocumentRoot \(folder)/www
-            TypesConfig /dev/null
-            AddType text/html .html
-            AddOutputFilter INCLUDES .html
-            Options +Includes
-            SSLEngine on
-            SSLCertificateFile \(site.certificate.certificate)
-            SSLCertificateKeyFile \(site.certificate.key)
-            OIDCCABundlePath \(site.certificate.authority)
-
-            """
-        let configuration = try site.folder.write("apache.conf", own + site.blocks[0])
-        try site.folder.write("www/index.html", "The wiki's front door")
-        let claims = ["name", "email", "groups"].map { #"<!--#echo var="OIDC_CLAIM_\#($0)" -->"# }.joined(
-            separator: ", ")
-        try site.folder.write("www/private/index.html", "Hello, \(claims). " + site.blocks[1])
-        let apache = try site.start(
-            site.unprivileged(["/usr/sbin/apache2", "-d", folder, "-f", configuration, "-DFOREGROUND"]))
-        // A gentle stop lets it remove its semaphores.
-        defer { apache.stop() }
+        let apache = try Apache(on: site)
+        defer { withExtendedLifetime(apache) {} }
+        let (browser, home) = (site.browser, apache.home)
 
         try browser.open(home + "private/")
         try site.signUpAndBeRefused(by: "Wiki")
@@ -119,6 +91,31 @@ struct RealAppTests {
         #expect(try site.stack.count("usersession") == 0)
         try browser.open(home + "private/")
         try browser.wait(for: "Sign in to continue to Wiki.")
+    }
+
+    /// Apache takes its answer by `form_post` here, so that a browser and a real app try that too.
+    @Test func aDisabledPersonIsOutOfSynapseAndApacheWithinFiveSeconds() throws {
+        let site = try AppSite(recipe: "Apache")
+        let synapse = try Synapse(on: site)
+        let apache = try Apache(on: site, adding: "OIDCResponseMode form_post")
+        defer { withExtendedLifetime(apache) {} }
+        try site.browser.open(apache.home + "private/")
+        try site.signUpAndBeRefused(by: "Wiki")
+        try site.join("staff")
+        try site.browser.reload()
+        try site.browser.wait(for: "Hello, Alice Example")
+        let token = try synapse.signIn()
+        #expect(try synapse.whoIs(token) == "@alice:chat.example.test")
+        try site.putDeviceAway()
+
+        let start = ContinuousClock.now
+        try site.stack.latchkey("users", "disable", "alice", "--json").checked()
+        let areTold = try waitUntil(seconds: 5) { try site.stack.count("appsession WHERE logout = 'sent'") == 2 }
+        print("Both apps had accepted the logout after \((ContinuousClock.now - start) / .milliseconds(1)) ms.")
+        #expect(areTold, "\(site.stack.poolLog)")
+        #expect(try synapse.whoIs(token) == "M_UNKNOWN_TOKEN")
+        try site.browser.open(apache.home + "private/")
+        try site.browser.wait(for: "Sign in to continue to Wiki.")
     }
 
     @Test func authlibAsAPublicApp() throws {

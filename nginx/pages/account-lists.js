@@ -21,6 +21,14 @@ export async function refreshLists() {
   find("#revoke-others").hidden = sessions.length < 2;
   find("#lockout-warning").hidden = passkeys.length > 1 || passkeys[0]?.backedUp || recoveryCodesLeft > 0;
   fill({ "codes-left": codesLeft(recoveryCodesLeft) });
+  refreshActivity().catch(console.warn);
+}
+
+/** The rest of the page waits neither for this list nor for its script. An operator's copy of the page may lack it. */
+async function refreshActivity() {
+  if (!document.querySelector("#activity-section")) return;
+  const { showActivity } = await import("./account-activity.js");
+  await showActivity();
 }
 
 /** The pressed button is gone with its row, so focus moves to the list's heading. */

@@ -11,7 +11,7 @@ import { field, fill, find } from "./page.js";
 /**
  * @typedef {Acted & {at: string, action: string, refusal: string | null, userId: string | null,
  *   username: string | null, externalId: string | null, detail: string | null, passkeyName: string | null,
- *   address: string | null, userAgent: string | null}} AuditEvent
+ *   address: string | null, userAgent: string | null, newBrowser: boolean}} AuditEvent
  */
 
 const ACTION_KEY = "admin.action.";
@@ -72,6 +72,7 @@ export function eventRow(event, namesAccount) {
  * @param {AuditEvent} event
  */
 function subjectOf(event) {
+  if (event.newBrowser) return [event.passkeyName, t("account.newBrowser")];
   return [...new Set([event.passkeyName, event.refusal && !isOfApp(event) ? null : event.detail])];
 }
 

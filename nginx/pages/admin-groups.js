@@ -7,7 +7,7 @@ import { complain, find } from "./page.js";
 
 /** @typedef {{name: string, members: number, moreMembers: boolean, role: string | null}} Group */
 
-const GROUP_NAME = /^[\w.-]{1,64}$/;
+const GROUP_NAME = /^(?!\*$)[^,\p{Cc}]{1,64}$/u;
 const MOST_SUGGESTIONS = 200;
 /** A name within this many changed letters of a group's is probably a mistake for it. */
 const MOST_TYPOS = 2;

@@ -26,7 +26,7 @@ async function invite() {
   const [username, displayName, email, typedGroups] = ["username", "display-name", "email", "groups"].map(
     (name) => field(`#invite-${name}`).value.trim() || undefined,
   );
-  const groups = typedGroups?.split(/[\s,、]+/).filter(Boolean);
+  const groups = typedGroups?.split(/[,，、]/).map((name) => name.trim()).filter(Boolean);
   if (!(await agreesToNewGroups(groups ?? []))) return;
   showLink(await client.call("adminInvite", { username, displayName, email, groups }));
   form.reset();

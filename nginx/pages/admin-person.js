@@ -4,6 +4,7 @@ import { eventRow } from "./admin-events.js";
 import { agreesToNewGroups, suggestGroups } from "./admin-groups.js";
 import { brokenInto, leaving, lostDevice } from "./admin-guides.js";
 import { lastUse, statusBadges } from "./admin-people.js";
+import { sayOnceClosed, showAppUses } from "./admin-person-apps.js";
 import { actor, client, isAdministrator, onAction } from "./admin-session.js";
 import { addressOf, badgeElement, dateAndTime, go, linkPanel, row, titleOf } from "./admin-view.js";
 import { describePasskey, describeSession, lines } from "./describe.js";
@@ -11,7 +12,13 @@ import { t } from "./messages.js";
 import { field, fill, find, hasCode, say } from "./page.js";
 
 const RECENT_EVENTS = 8;
-const FIELDS = { username: field("#username"), displayName: field("#display-name"), email: field("#email") };
+const FIELDS = {
+  username: field("#username"),
+  displayName: field("#display-name"),
+  givenName: field("#given-name"),
+  familyName: field("#family-name"),
+  email: field("#email"),
+};
 const FIELD_NAMES = /** @type {(keyof typeof FIELDS)[]} */ (Object.keys(FIELDS));
 
 const showLink = linkPanel("#person-link");
@@ -38,6 +45,7 @@ async function load(userId) {
   person = details;
   showSummary();
   showLists();
+  showAppUses(userId, person.apps);
   find("#history").replaceChildren(...events.map((/** @type {any} */ event) => eventRow(event, false)));
 }
 
@@ -88,7 +96,8 @@ function showLists() {
   find("#memberships").replaceChildren(...groups);
   find("#passkeys").replaceChildren(...passkeys);
   find("#sessions").replaceChildren(...person.sessions.map((session) => row(describeSession(session))));
-  find("#log-out").hidden = person.sessions.length === 0;
+  // An app may still have a session that came from one that has expired here.
+  find("#log-out").hidden = person.sessions.length === 0 && person.apps.every(({ logout }) => logout === "sent");
 }
 
 /**
@@ -105,6 +114,16 @@ async function apply(change, news) {
   await load(userId);
   say(news);
   if (answer?.link && person.userId === userId) showLink(answer.link);
+}
+
+/**
+ * As `apply`, for a change that signs the person out everywhere.
+ * @param {(userId: string) => Promise<any>} change @param {string} news
+ */
+async function signOut(change, news) {
+  const { userId } = person;
+  await apply(change, "");
+  if (person.userId === userId) sayOnceClosed(person.apps, news);
 }
 
 /** @param {Record<string, unknown>} changes @param {string} news */
@@ -209,13 +228,13 @@ async function deletePerson() {
   if (!(await agrees("admin.delete", titleOf(person)))) return;
   await client.call("adminDeleteUser", { userId: person.userId });
   go(addressOf({ view: "people" }));
-  say(t("admin.delete.done"));
+  sayOnceClosed(person.apps, t("admin.delete.done"));
 }
 
 for (const [selector, guide] of Object.entries({ lost: lostDevice, breach: brokenInto, leaving })) {
   onAction(find(`#guide-${selector}`), async () => {
     const plan = await guide(person);
-    if (plan) await apply(plan.run, plan.news);
+    if (plan) await signOut(plan.run, plan.news);
   });
 }
 onAction(find("#profile"), saveProfile);
@@ -224,10 +243,11 @@ onAction(find("#create-link"), () =>
   apply(async (userId) => ({ link: await client.call("adminCreateLink", { userId }) }), ""),
 );
 onAction(find("#log-out"), () =>
-  apply((userId) => client.call("adminLogout", { userId }), t("admin.person.loggedOut")),
+  signOut((userId) => client.call("adminLogout", { userId }), t("admin.person.loggedOut")),
 );
 onAction(find("#disable"), async () => {
-  if (await agrees("admin.disable", titleOf(person))) await update({ disabled: true }, t("admin.disable.done"));
+  if (!(await agrees("admin.disable", titleOf(person)))) return;
+  await signOut((userId) => client.call("adminUpdateUser", { userId, disabled: true }), t("admin.disable.done"));
 });
 onAction(find("#enable"), () => update({ disabled: false }, t("admin.person.enabled")));
 onAction(find("#delete"), deletePerson);

@@ -9,13 +9,14 @@ import { complain, hasCode, latchkey, onUse } from "./page.js";
  */
 /**
  * @typedef {{userId: string, externalId: string | null, username: string | null, displayName: string,
+ *   givenName: string | null, familyName: string | null,
  *   email: string | null, emailVerified: boolean, disabled: boolean, groups: string[], role: string | null,
  *   passkeyCount: number, createdAt: string | null, lastUsedAt: string | null,
  *   openedByHelpdeskAt: string | null}} Person
  */
 /**
  * @typedef {Person & {passkeys: import("./latchkey.js").Passkey[], sessions: import("./describe.js").Session[],
- *   recoveryCodesLeft: number}} PersonDetails
+ *   apps: import("./admin-person-apps.js").AppUse[], recoveryCodesLeft: number}} PersonDetails
  */
 
 addMessages(catalogue);

@@ -10,9 +10,12 @@ const fragment = new URLSearchParams(location.hash.slice(1));
 export const returnURL = fragment.get("return");
 export const needsConfirmation = fragment.get("confirm") === "1";
 
-/** Anyone can write the fragment, so the browser goes only where the server says. */
-export async function goBack() {
-  const { url } = await latchkey.call("checkReturn", { url: returnURL });
+/**
+ * Anyone can write the fragment, so the browser goes only where the server says.
+ * @param {Promise<unknown>} [unfinished] What must be done before the page leaves.
+ */
+export async function goBack(unfinished) {
+  const [{ url }] = await Promise.all([latchkey.call("checkReturn", { url: returnURL }), unfinished]);
   sessionStorage.setItem(STORAGE_KEY, [...recentReturns(), Date.now()].join());
   location.replace(url);
 }

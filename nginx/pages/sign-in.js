@@ -5,6 +5,8 @@ import { goBack, isBouncing, needsConfirmation, returnURL } from "./return.js";
 
 /** Someone who starts typing within this time of entering the field wants a name, not a saved passkey. */
 const TYPING_GRACE_MS = 600;
+/** A password manager that does not answer holds up the way back for no longer than this. */
+const DEVICE_WAIT_MS = 1500;
 
 const SIGNED_OUT = t("signIn.signedOut");
 /** Why the account page sent someone here. */
@@ -55,9 +57,17 @@ async function welcome() {
   if (!user) return complain(t("signIn.sessionNotKept"));
   say();
   showUser(user);
-  if (returnURL) return goBack();
+  if (returnURL) return updateDeviceAndGoBack(user);
   // Not awaited: the buttons need not wait for a courtesy to the device.
   latchkey.updateDevice(user);
+}
+
+/**
+ * Most people only ever pass through this page, so it is here that their password manager must learn of a new name.
+ * @param {import("./latchkey.js").User} user
+ */
+async function updateDeviceAndGoBack(user) {
+  await goBack(Promise.race([latchkey.updateDevice(user), new Promise((done) => setTimeout(done, DEVICE_WAIT_MS))]));
 }
 
 /** @param {import("./latchkey.js").User} user Already signed in when the page opened. */
@@ -128,7 +138,7 @@ async function start() {
 
 onUse(find("#sign-in"), signIn, onRefusal);
 onUse(find("#create-account"), createAccount, onRefusal);
-onUse(find("#confirm"), () => latchkey.confirm().then(goBack));
+onUse(find("#confirm"), () => latchkey.confirm().then(welcome));
 onUse(find("#sign-out"), signOut);
 username.addEventListener("focus", () => offerAutofillIfEmpty());
 username.addEventListener("input", () => offerAutofillIfEmpty());

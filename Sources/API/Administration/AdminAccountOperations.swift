@@ -19,6 +19,8 @@ enum AdminAccountOperations {
         let externalId: String?
         let username: String?
         let displayName: String?
+        let givenName: String?
+        let familyName: String?
         let email: String?
         let disabled: Bool?
         let groups: [String]?
@@ -46,8 +48,8 @@ enum AdminAccountOperations {
         let (actor, settings) = (administrator.identity, context.settings)
         return [
             "role": administrator.role.rawValue, "userId": actor.kind == .person ? actor.id : nil, "name": actor.name,
-            "accounts": settings.accounts.rawValue, "adminGroup": settings.adminGroup,
-            "helpdeskGroup": settings.helpdeskGroup, "adminOrigin": administrator.policy.firstOrigin,
+            "accounts": settings.accounts.rawValue, "adminGroup": administrator.policy.adminGroup?.text,
+            "helpdeskGroup": administrator.policy.helpdeskGroup?.text, "adminOrigin": administrator.policy.firstOrigin,
             "hasOtherOrigins": administrator.policy.hasOtherWebOrigins,
         ]
     }
@@ -68,6 +70,7 @@ enum AdminAccountOperations {
     {
         var update = try AccountUpdate(
             username: request.username, displayName: request.displayName, email: request.email)
+        update.personalName = try PersonalName.Change(givenName: request.givenName, familyName: request.familyName)
         update.isDisabled = request.disabled
         update.groups = try request.groups.map { Set(try $0.map(GroupName.init)) }
         update.terms = PromotionTerms(
@@ -121,6 +124,7 @@ extension AccountOverview {
             "displayName": account.displayName, "email": account.email, "emailVerified": account.isEmailVerified,
             "disabled": isDisabled, "groups": groups, "role": role?.rawValue, "passkeyCount": passkeyCount,
             "createdAt": createdAt, "lastUsedAt": lastUsedAt, "openedByHelpdeskAt": openedByHelpdeskAt,
+            "givenName": account.personalName.given, "familyName": account.personalName.family,
         ]
     }
 }

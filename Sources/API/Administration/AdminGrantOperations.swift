@@ -9,6 +9,8 @@ enum AdminGrantOperations {
     struct InviteRequest: Decodable {
         let username: String?
         let displayName: String?
+        let givenName: String?
+        let familyName: String?
         let email: String?
         let groups: [String]?
         let expiresIn: Int?
@@ -34,9 +36,11 @@ enum AdminGrantOperations {
     static func invite(_ context: RequestContext, _ administrator: Administrator, _ request: InviteRequest) throws
         -> JSON
     {
-        let invitee = try Invitee(
+        var invitee = try Invitee(
             username: request.username, displayName: request.displayName, email: request.email,
             groups: Set(try (request.groups ?? []).map(GroupName.init)))
+        let name = try PersonalName.Change(givenName: request.givenName, familyName: request.familyName)
+        invitee.personalName = PersonalName().applying(name)
         let (id, grant) = try administrator.grants.invite(invitee, for: try life(request.expiresIn))
         return [
             "id": String(id), "url": context.settings.invitationURL(of: grant), "expiresAt": grant.expiresAt,

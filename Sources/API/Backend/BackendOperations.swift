@@ -6,9 +6,10 @@ import PasskeyVerifier
 /// What the server of a site that has its own users calls.
 enum BackendOperations {
     static func enroll(_ context: RequestContext, _ key: APIKey, _ request: EnrollRequest) throws -> Reply {
-        let enrollee = try Enrollee(
+        var enrollee = try Enrollee(
             externalID: request.externalId, username: request.username, displayName: request.displayName,
             email: request.email)
+        enrollee.personalName = try PersonalName.Change(givenName: request.givenName, familyName: request.familyName)
         let (id, grant) = try context.work.enrollment.enroll(
             enrollee, conditionally: request.conditional ?? false, by: key)
         return try Reply(answer: EnrollAnswer(userId: id.description, grant: grant.secret, expiresAt: grant.expiresAt))

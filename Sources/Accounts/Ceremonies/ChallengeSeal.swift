@@ -13,11 +13,13 @@ struct ChallengeSeal: Sendable {
     private static let randomness: Range<Int> = 10..<26
     private static let tag: Range<Int> = 26..<42
 
+    private let browserKey: HMACKey
     let decoys: Decoys
     private let challengeKey: HMACKey
 
     init(secret: [UInt8]) {
         challengeKey = HMACKey(HMACKey(secret).tag(Array("challenge".utf8)))
+        browserKey = HMACKey(HMACKey(secret).tag(Array("browser".utf8)))
         decoys = Decoys(key: HMACKey(HMACKey(secret).tag(Array("decoy".utf8))))
     }
 
@@ -59,6 +61,8 @@ struct ChallengeSeal: Sendable {
         else { return nil }
         return Self.key(in: bytes)
     }
+
+    func browserMark(of id: UserID) -> BrowserMark { BrowserMark(of: id, key: browserKey) }
 
     private func tag(for body: [UInt8], _ binding: [UInt8]) -> [UInt8] {
         Array(challengeKey.tag(body + binding).prefix(Self.tag.count))

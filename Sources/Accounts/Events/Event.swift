@@ -59,6 +59,9 @@ package struct Event: Sendable {
         case administer
     }
 
+    /// The detail of a sign-in that brought no `BrowserMark` of its account.
+    package static let newBrowserDetail: String = "new_browser"
+
     var action: Action
     let at: Date
     let caller: Caller?

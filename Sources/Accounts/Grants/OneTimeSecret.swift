@@ -27,13 +27,14 @@ package struct OneTimeSecret: Sendable {
 package struct Invitee: Sendable {
     package var username: String?
     package var displayName: String?
+    package var personalName: PersonalName = PersonalName()
     package var email: String?
     package var groups: [String] = []
 
     package init() {}
 
-    /// Apps trust groups and email addresses, so only an administrator gives them out.
-    package var isWithinHelpdeskPower: Bool { groups.isEmpty && email == nil }
+    /// Apps trust groups, email addresses and these names, so only an administrator gives them out.
+    package var isWithinHelpdeskPower: Bool { groups.isEmpty && email == nil && personalName.isEmpty }
 }
 
 /// Who made a grant for someone else, and in which role. The grant works only while they could still make it.

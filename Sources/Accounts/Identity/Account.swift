@@ -7,6 +7,7 @@ package struct Account: Sendable {
     package var username: String?
     package var displayName: String
     package var credo: String
+    package var personalName: PersonalName = PersonalName()
     package var email: String?
     /// False if there is no email, or if a backend set it.
     package var isEmailVerified: Bool = false

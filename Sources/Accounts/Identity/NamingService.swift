@@ -32,6 +32,13 @@ package struct NamingService: Service {
         try record(.changeEmail, of: account, from: account.email, to: email?.text)
     }
 
+    package func changePersonalName(of account: Account, by change: PersonalName.Change) throws {
+        let name = account.personalName.applying(change)
+        guard name != account.personalName else { return }
+        try database.users.setPersonalName(name, for: account.id)
+        try work.audit.record(.updateProfile, about: account.id)
+    }
+
     /// Call it after the name is written. That write waits for a rename that is giving the name up, so this check sees
     /// the reservation that the rename made.
     package func requireUnreserved(_ username: String, for id: UserID) throws {

@@ -27,13 +27,19 @@ package struct Username: Sendable, Equatable {
     ///
     /// Keys are stored, so a change here needs a migration.
     package static func key(of name: String) -> String {
+        let plain = plainSpelling(of: name)
+        if plain.utf8.allSatisfy({ $0 < 0x80 }) { return plain.asciiLowercased }
+        // Going through upper case folds what lower-casing alone leaves apart, such as ß and ss.
+        return plain.lowercased().uppercased().lowercased().composed
+    }
+
+    /// The name with all that a key disregards made alike, apart from case.
+    static func plainSpelling(of name: String) -> String {
         // Most names are one word of ASCII, for which the Unicode tables would cost a fifth of an import.
-        if name.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7f }) { return name.asciiLowercased }
+        if name.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7f }) { return name }
         let words = name.unicodeScalars.split(whereSeparator: \.properties.isWhitespace)
         let plain = words.map { String(String.UnicodeScalarView($0.filter { !$0.isInvisible }.map(\.plainForm))) }
-        // Going through upper case folds what lower-casing alone leaves apart, such as ß and ss.
-        return plain.filter { !$0.isEmpty }.joined(separator: " ").composed.lowercased().uppercased().lowercased()
-            .composed
+        return plain.filter { !$0.isEmpty }.joined(separator: " ").composed
     }
 }
 

@@ -8,6 +8,7 @@ package struct Enrollee: Sendable {
     let username: Username??
     let displayName: String?
     let email: Email??
+    package var personalName: PersonalName.Change = .none
 
     package init(externalID: String, username: String?, displayName: String?, email: String?) throws(Refusal) {
         self.externalID = try ExternalID(externalID)
@@ -68,6 +69,7 @@ package struct EnrollmentService: Service {
     private func updateNames(of account: Account, to enrollee: Enrollee, isNew: Bool) throws {
         if let username = enrollee.username { try work.naming.rename(account, to: username) }
         if let email = enrollee.email { try work.naming.setEmail(email, of: account, verified: false) }
+        try work.naming.changePersonalName(of: account, by: enrollee.personalName)
         if !isNew, let name = enrollee.displayName, !name.isIdentical(toText: account.displayName) {
             try database.users.updateProfile(of: account.id, displayName: name, credo: nil)
             try work.audit.record(.updateProfile, about: account.id)

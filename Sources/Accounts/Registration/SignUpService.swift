@@ -95,6 +95,7 @@ package struct SignUpService: Service {
         if let email = invitee.email {
             try database.users.setEmail(try Email(email), verified: true, for: account.id)
         }
+        if !invitee.personalName.isEmpty { try database.users.setPersonalName(invitee.personalName, for: account.id) }
         try work.grants.noteUse(of: invitation, toOpen: account.id)
 
         // The invitation's own event names no account, so this one says who let this account in.

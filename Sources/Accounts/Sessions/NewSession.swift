@@ -17,6 +17,7 @@ package struct SignedIn: Sendable {
     package let token: SessionSecret
     /// Nil for a token session.
     package let cookie: SessionSecret?
+    package let browserMark: BrowserMark
 }
 
 /// A session that is about to be stored.
@@ -31,11 +32,13 @@ struct NewSession: Sendable {
     /// The cookie that the client has now, if this session's will take its place.
     var replacedCookie: SessionSecret? { signedIn.cookie == nil ? nil : caller.sessionCookie }
 
+    var isInNewBrowser: Bool { !caller.browserMarks.contains(where: signedIn.browserMark.matches) }
+
     init(after proof: some PasskeyProof, of passkeyID: Int, for account: Account, mode: SessionMode, in work: Work) {
         let secrets = SessionSecret.forNewSession(at: work.now)
         signedIn = SignedIn(
             account: account, credentialID: proof.credentialID, token: secrets.token,
-            cookie: mode == .cookie ? secrets.cookie : nil)
+            cookie: mode == .cookie ? secrets.cookie : nil, browserMark: work.seal.browserMark(of: account.id))
         self.passkeyID = passkeyID
         caller = work.caller
         createdAt = work.now

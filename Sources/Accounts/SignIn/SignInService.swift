@@ -37,11 +37,12 @@ package struct SignInService: Service {
         try work.audit.attempt(.signIn) { event in
             let (ceremony, challenge) = try work.ceremonies.resume(
                 .signInAnyone, .signInNamed, from: response.clientData, over: dialect)
-            let assertion = try AssertionCheck(work: work, ceremony: ceremony, challenge: challenge)
+            var assertion = try AssertionCheck(work: work, ceremony: ceremony, challenge: challenge)
                 .accept(response, expecting: expected, event: &event)
             let session = NewSession(
                 after: assertion.verified, of: assertion.passkey.id, for: assertion.passkey.owner,
                 mode: ceremony.options.mode, in: work)
+            if session.isInNewBrowser { assertion.event.detail = Event.newBrowserDetail }
             try commit(CheckedSignIn(assertion: assertion, session: session))
             return session.signedIn
         }

@@ -2,14 +2,17 @@ import FoundationEssentials
 import MariaDB
 
 extension Invitee {
-    fileprivate static let columns: SQL =
-        "g.invited_username, g.invited_display_name, g.invited_email, g.invited_groups"
+    fileprivate static let columns: SQL = """
+        g.invited_username, g.invited_display_name, g.invited_email, g.invited_groups, g.invited_given_name,
+        g.invited_family_name
+        """
 
     fileprivate init(_ row: inout Row) throws {
         username = try row.next()
         displayName = try row.next()
         email = try row.next()
         groups = GroupName.list(column: try row.next())
+        personalName = try PersonalName(&row)
     }
 }
 
@@ -35,9 +38,11 @@ package struct GrantStore {
         try database.execute(
             """
             INSERT INTO usergrant (secret_hash, kind, user_id, session_id, created_at, expires_at, invited_username,
-                invited_display_name, invited_email, invited_groups, maker_kind, maker_id, maker_name, maker_role)
+                invited_display_name, invited_email, invited_groups, invited_given_name, invited_family_name,
+                maker_kind, maker_id, maker_name, maker_role)
             VALUES (\(GrantSecret.hash(of: secret)), \(kind), \(userID), \(sessionID), \(now), \(expiresAt),
                 \(invitee.username), \(invitee.displayName), \(invitee.email), \(GroupName.column(invitee.groups)),
+                \(invitee.personalName.given), \(invitee.personalName.family),
                 \(maker?.actor.kind), \(maker?.actor.id), \(maker?.actor.name), \(maker?.role))
             """
         ).insertedID

@@ -4,8 +4,10 @@ import MariaDB
 
 extension Account {
     /// For a query that calls the `user` table `u`.
-    package static let columns: SQL =
-        "u.id, u.username, u.display_name, u.credo, u.account_email, u.account_email_verified, u.account_external_id"
+    package static let columns: SQL = """
+        u.id, u.username, u.display_name, u.credo, u.account_email, u.account_email_verified, u.account_external_id,
+        u.account_given_name, u.account_family_name
+        """
 
     /// When any passkey of the account `u` was last used, including those that have been removed.
     package static let lastUse: SQL = """
@@ -19,6 +21,7 @@ extension Account {
         email = try row.next()
         isEmailVerified = try row.next()
         externalID = try row.next()
+        personalName = try PersonalName(&row)
     }
 }
 
@@ -148,6 +151,11 @@ package struct UserStore {
         } catch let error as DatabaseError where error.kind == .duplicate(key: "username_key") {
             throw Refusal.usernameTaken
         }
+    }
+
+    func setPersonalName(_ name: PersonalName, for id: UserID) throws {
+        try database.execute(
+            "UPDATE user SET account_given_name = \(name.given), account_family_name = \(name.family) WHERE id = \(id)")
     }
 
     func setEmail(_ email: Email?, verified: Bool, for id: UserID) throws {

@@ -21,6 +21,8 @@ package struct AuditEntry: Sendable {
     package private(set) var userAgent: String?
     package let requestID: String?
 
+    package var isFromNewBrowser: Bool { action == Event.Action.signIn.rawValue && detail == Event.newBrowserDetail }
+
     /// Reads the view that SQL users read, so that both are told of the same actor.
     package static func read(_ ids: [Int], from database: Database) throws -> [AuditEntry] {
         guard !ids.isEmpty else { return [] }

@@ -36,7 +36,7 @@ final class Transport<Tag> {
             var running: Int32 = 0
             try check(curl_multi_perform(handle, &running))
             let ended = takeEnded()
-            let milliseconds = Int32((deadline - .now) / .milliseconds(1))
+            let milliseconds = Int32(max(.zero, deadline - .now) / .milliseconds(1))
             guard ended.isEmpty, milliseconds > 0 else { return ended }
             try check(curl_multi_poll(handle, nil, 0, milliseconds, nil))
         }

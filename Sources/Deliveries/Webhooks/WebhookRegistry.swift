@@ -8,14 +8,14 @@ import OAuth
 import Settings
 
 /// Why a webhook could not be added or found.
-package enum WebhookError: Error, CustomStringConvertible {
+package enum WebhookError: ExplainedError {
     case notFound(String)
     case tooMany
 
-    package var description: String {
+    package var explanation: Explanation {
         switch self {
-        case .notFound(let id): "No webhook has the id \"\(id)\"."
-        case .tooMany: "There can be \(DeliveryLimits.webhooks) webhooks. Remove one first."
+        case .notFound(let id): (404, "unknown_webhook", "No webhook has the id \"\(id)\".")
+        case .tooMany: (409, "too_many_webhooks", "There can be \(DeliveryLimits.webhooks) webhooks. Remove one first.")
         }
     }
 }

@@ -20,6 +20,7 @@ extension OperationDescription {
             "Changes an account. An absent value stays.",
             takes: .account.adding([
                 "username": .username.optional, "displayName": .displayName.optional,
+                "givenName": .displayName.optional, "familyName": .displayName.optional,
                 "email": .text("Empty clears it.").optional, "disabled": .boolean().optional,
                 "groups": .groups.optional,
                 "cleanStart": .boolean("Removes every way into the account, and answers a `link`.").optional,
@@ -44,7 +45,9 @@ extension OperationDescription {
         "adminInvite": .init(
             "Makes an invitation.",
             takes: .object([
-                "username": .username.optional, "displayName": .displayName.optional, "email": .text().optional,
+                "username": .username.optional, "displayName": .displayName.optional,
+                "givenName": .displayName.optional, "familyName": .displayName.optional,
+                "email": .text().optional,
                 "groups": .groups.optional, "expiresIn": .lifetime,
             ]), answers: .object(["id": .text(), "url": .text("It is shown only here."), "expiresAt": .time()])),
         "adminListInvitations": .init(
@@ -88,7 +91,8 @@ extension Shape {
 
     fileprivate static let user: Shape = object([
         "userId": userID, "externalId": externalID.orNull, "username": text().orNull, "displayName": text(),
-        "email": text().orNull, "emailVerified": boolean(), "disabled": boolean(), "groups": groups, "role": role,
+        "givenName": text().orNull, "familyName": text().orNull, "email": text().orNull, "emailVerified": boolean(),
+        "disabled": boolean(), "groups": groups, "role": role,
         "passkeyCount": integer(), "createdAt": time().orNull, "lastUsedAt": time().orNull,
         "openedByHelpdeskAt": time("When a helpdesk link or invitation last added a passkey.").orNull,
     ])
@@ -107,13 +111,15 @@ extension Shape {
         "actorKind": choice("command", "person", "key").orNull, "actorId": text().orNull, "actorName": text().orNull,
     ])
     fileprivate static let invitation: Shape = actor.adding([
-        "id": text(), "username": text().orNull, "displayName": text().orNull, "email": text().orNull, "groups": groups,
+        "id": text(), "username": text().orNull, "displayName": text().orNull, "givenName": text().orNull,
+        "familyName": text().orNull, "email": text().orNull, "groups": groups,
         "createdAt": time(), "expiresAt": time().orNull, "role": text("Its maker's role.").orNull,
     ]).named("Invitation")
     fileprivate static let event: Shape = actor.adding([
         "id": integer(), "at": time(), "action": text(), "refusal": text("Null if the action was done.").orNull,
         "anonymous": boolean("Whether anyone could have caused it."), "userId": userID.orNull,
         "externalId": externalID.orNull, "username": text().orNull, "detail": text().orNull,
+        "newBrowser": boolean("Whether it is a sign-in from a browser that had not held a session of the account."),
         "passkeyName": text().orNull, "address": text().orNull, "userAgent": text().orNull, "requestId": text().orNull,
     ]).named("Event")
     fileprivate static let group: Shape = object([

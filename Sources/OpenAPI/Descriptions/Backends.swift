@@ -11,6 +11,7 @@ extension OperationDescription {
             "Makes a managed account or updates its names, and gives a grant for one passkey.",
             takes: .object([
                 "externalId": .externalID, "username": .username.optional, "displayName": .displayName.optional,
+                "givenName": .displayName.optional, "familyName": .displayName.optional,
                 "email": .text("It does not count as verified.").optional,
                 "conditional": .boolean("Whether the passkey may be made with no prompt.").optional,
             ]),

@@ -26,6 +26,15 @@ extension OperationDescription {
             "Removes a passkey, and ends the other sessions that it started. The session must be fresh.",
             takes: .object(["id": .credentialID])),
         "logout": .init("Ends this session."),
+        "listActivity": .init(
+            "Lists the account's latest sign-ins and changes, newest first.",
+            answers: .object([
+                "events": .list(
+                    of: .object([
+                        "at": .time(), "action": .text(), "newBrowser": .boolean(), "byOwner": .boolean(),
+                        "address": .text().orNull.optional, "userAgent": .text().orNull.optional,
+                    ]))
+            ])),
         "listSessions": .init(
             "Lists the account's sessions, newest first.", answers: .object(["sessions": .list(of: .session)])),
         "revokeSession": .init(

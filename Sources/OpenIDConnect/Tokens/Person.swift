@@ -8,7 +8,9 @@ import OAuth
 
 /// Someone as an app may know them.
 struct Person: Sendable {
-    static let claimNames: [String] = ["sub", "name", "preferred_username", "email", "email_verified", "groups"]
+    static let claimNames: [String] = [
+        "sub", "name", "given_name", "family_name", "preferred_username", "email", "email_verified", "groups",
+    ]
 
     let account: Account
     /// In alphabetical order.
@@ -21,6 +23,9 @@ struct Person: Sendable {
         if scopes.contains(.profile) {
             let name = account.displayName.isEmpty ? account.username : account.displayName
             claims += [("name", name?.json), ("preferred_username", account.username?.json)]
+            claims += [
+                ("given_name", account.personalName.given?.json), ("family_name", account.personalName.family?.json),
+            ]
         }
         if scopes.contains(.email), let email = account.email {
             claims += [("email", email.json), ("email_verified", account.isEmailVerified.json)]

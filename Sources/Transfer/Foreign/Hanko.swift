@@ -26,6 +26,7 @@ enum Hanko {
         return [
             "version": TransferLine.version, "id": id, "username": username,
             "displayName": user["name"] ?? username ?? email?["address"],
+            "givenName": user["given_name"], "familyName": user["family_name"],
             "email": email?["address"], "emailVerified": email.map { $0["is_verified"] ?? .bool(false) },
             "userHandle": id == nil ? passkeys.lazy.compactMap(handle).first : nil,
             "createdAt": time(user["created_at"]), "passkeys": passkeys.map(passkey),

@@ -51,7 +51,8 @@ private struct PocketIDTables {
             "version": TransferLine.version, "id": id, "userHandle": Base64.url(Array(id.utf8)),
             "username": user["username"], "displayName": user["display_name"]?.string?.nonEmpty ?? fullName.nonEmpty,
             "email": user["email"], "emailVerified": user["email_verified"] ?? .bool(false),
-            "disabled": user["disabled"], "createdAt": user["created_at"], "groups": groups,
+            "givenName": user["first_name"], "familyName": user["last_name"], "disabled": user["disabled"],
+            "createdAt": user["created_at"], "groups": groups,
             "passkeys": try (credentials[id] ?? []).map { entry throws(InvalidValue) in Self.passkey(try entry.json())
             },
         ]

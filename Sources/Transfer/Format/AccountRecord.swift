@@ -21,7 +21,7 @@ struct AccountRecord {
     var hasRandomID: Bool = false
 
     var json: JSON {
-        [
+        var line: JSON = [
             "version": TransferLine.version, "id": account.id.description, "username": account.username,
             "displayName": account.displayName, "credo": account.credo, "createdAt": createdAt, "disabled": isDisabled,
             "groups": groups.sorted(), "userHandle": importedHandle.map(Base64.url), "passkeys": passkeys.map(\.json),
@@ -29,6 +29,9 @@ struct AccountRecord {
             "emailVerified": account.isEmailVerified, "externalId": account.externalID?.text, "lastUsedAt": lastUsedAt,
             "openedByHelpdeskAt": openedByHelpdeskAt,
         ]
+        line["givenName"] = account.personalName.given?.json
+        line["familyName"] = account.personalName.family?.json
+        return line
     }
 
     /// What two records of one account must agree on. It leaves out what signing in changes, so that an import can

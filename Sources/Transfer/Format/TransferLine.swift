@@ -7,7 +7,8 @@ struct TransferLine {
     static let version: Int = 1
     private static let accountMembers: [String] = [
         "id", "username", "displayName", "credo", "createdAt", "disabled", "groups", "userHandle", "passkeys",
-        "recoveryCodeHashes", "email", "emailVerified", "externalId", "lastUsedAt", "openedByHelpdeskAt",
+        "recoveryCodeHashes", "email", "emailVerified", "externalId", "lastUsedAt", "openedByHelpdeskAt", "givenName",
+        "familyName",
     ]
     /// Older exports hold `accessAddedAt`, which means nothing now.
     private static let members: [String] = accountMembers + ["version", "retired", "exportedLines", "accessAddedAt"]
@@ -58,10 +59,14 @@ struct TransferLine {
         account.externalID = externalID
         account.email = try email()
         account.isEmailVerified = try (fields.flag("emailVerified") ?? trustsEmails) && account.email != nil
-        let groups = try fields.list("groups", of: "strings", limit: Limits.groupsPerAccount, \.string) ?? []
+        account.personalName.given = try fields.text("givenName", limit: Limits.profileTextLength)?.nonEmpty
+        account.personalName.family = try fields.text("familyName", limit: Limits.profileTextLength)?.nonEmpty
+        let typed = try fields.list("groups", of: "strings", limit: Limits.groupsPerAccount, \.string) ?? []
+        let groups = Set(try typed.map(GroupName.init).map(\.text))
+        guard GroupName.fitOneAccount(groups) else { throw InvalidValue("The names in groups are too long in all.") }
         return AccountRecord(
             account: account, createdAt: try fields.time("createdAt"), isDisabled: try fields.flag("disabled") ?? false,
-            importedHandle: handle, groups: try Set(groups).map(GroupName.init).map(\.text), passkeys: try passkeys(),
+            importedHandle: handle, groups: Array(groups), passkeys: try passkeys(),
             recoveryCodeHashes: Array(try fields.hashes("recoveryCodeHashes", limit: Limits.recoveryCodes)),
             lastUsedAt: try fields.time("lastUsedAt"), openedByHelpdeskAt: try fields.time("openedByHelpdeskAt"),
             hasRandomID: isRandom)

@@ -55,6 +55,8 @@ extension AccountDetails {
             ["Id", overview.account.id.description],
             ["Username", overview.account.username],
             ["Display name", overview.account.displayName],
+            ["Given name", overview.account.personalName.given],
+            ["Family name", overview.account.personalName.family],
             ["Email", overview.account.email.map { overview.account.isEmailVerified ? $0 : "\($0) (not verified)" }],
             ["External id", overview.account.externalID?.text],
             ["Credo", overview.account.credo],

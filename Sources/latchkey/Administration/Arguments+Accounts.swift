@@ -46,10 +46,21 @@ extension Arguments {
     }
 }
 
+extension Option {
+    static let givenName: Option = Option("given-name", value: "NAME", help: "Its given name, for OpenID apps")
+    static let familyName: Option = Option("family-name", value: "NAME", help: "Its family name, for OpenID apps")
+}
+
+extension Arguments {
+    func personalName() throws(Refusal) -> PersonalName.Change {
+        try PersonalName.Change(givenName: value(.givenName), familyName: value(.familyName))
+    }
+}
+
 extension Set<GroupName> {
     /// Each word is a name, or several joined by commas.
     init(words: some Sequence<String>) throws {
-        let names = words.flatMap { $0.split(separator: ",", omittingEmptySubsequences: false) }
+        let names = words.flatMap { $0.unicodeScalars.split(separator: ",", omittingEmptySubsequences: false) }
         self.init(try names.map { try GroupName(String($0).trimmed) })
     }
 }

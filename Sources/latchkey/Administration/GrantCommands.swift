@@ -14,7 +14,9 @@ enum InviteCommand: Command {
 
     static let name: String = "invite"
     static let summary: String = "Print a one-time URL with which someone creates an account"
-    static let options: [Option] = [username, displayName, email, group, admin, .expires, .json]
+    static let options: [Option] = [
+        username, displayName, .givenName, .familyName, email, group, admin, .expires, .json,
+    ]
     static let details: String = "The invitation lasts 7 days unless --expires says otherwise."
 
     static func run(_ arguments: Arguments) throws {
@@ -24,13 +26,14 @@ enum InviteCommand: Command {
         var invitee = try Invitee(
             username: arguments.value(username), displayName: arguments.value(displayName),
             email: arguments.value(email), groups: try Set(words: arguments.values(group)))
+        invitee.personalName = PersonalName().applying(try arguments.personalName())
         let (life, settings) = (try arguments.life(), try arguments.settings())
         if arguments.has(admin) {
             guard let adminGroup = settings.adminGroup else {
                 throw SettingsError(
                     .adminGroup, "--admin needs it. Set it to a name such as admin, and restart Latchkey.")
             }
-            invitee.groups = Set(invitee.groups + [adminGroup]).sorted()
+            invitee.groups = Set(invitee.groups + [try GroupName(adminGroup).text]).sorted()
         }
         let (id, grant) = try settings.administrator().grants.invite(invitee, for: life)
         try arguments.show(

@@ -47,8 +47,9 @@ enum KeysCommand: Command {
     }
 
     private static func add(named name: String, _ arguments: Arguments) throws {
-        guard (try? GroupName(name)) != nil else {
-            throw UsageError("A key's name has 1 to \(Limits.groupNameLength) of the characters A-Z a-z 0-9 _ . -")
+        let isPlain = name.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "_.-".contains($0)) }
+        guard isPlain, (1...Limits.keyNameLength).contains(name.utf8.count) else {
+            throw UsageError("A key's name has 1 to \(Limits.keyNameLength) of the characters A-Z a-z 0-9 _ . -")
         }
         guard let role = arguments.value(role).flatMap(Role.init), KeyChanges.roles.contains(role) else {
             throw UsageError("Give --role admin, --role backend or --role reader.")

@@ -15,7 +15,7 @@ enum UsersCommand: Command {
         Actions:
           list                       List every account, or those that fit --query and --group
           show USER                  Show its profile, passkeys and sessions
-          update USER                Set its --username, --display-name or --email; "" takes one away
+          update USER                Set its names or its --email; "" takes one away
           disable USER               Refuse it from the next request on, and end its sessions and links
           enable USER                Let it sign in again
           delete USER                Erase it for good; its id can never be used again
@@ -39,7 +39,8 @@ enum UsersCommand: Command {
     private static let email: Option = Option("email", value: "ADDRESS", help: "With update: the new email address")
     private static let actionOptions: [(option: Option, action: Action)] = [
         (revokeCodes, .logout), (query, .list), (group, .list), (username, .update), (displayName, .update),
-        (email, .update), (GroupRequest.cleanStart, .group), (GroupRequest.keepPasskeys, .group),
+        (email, .update), (.givenName, .update), (.familyName, .update), (GroupRequest.cleanStart, .group),
+        (GroupRequest.keepPasskeys, .group),
     ]
 
     private enum Action: String, CaseIterable {
@@ -103,12 +104,14 @@ enum UsersCommand: Command {
     }
 
     private static func profileUpdate(_ arguments: Arguments) throws -> AccountUpdate {
-        guard [username, displayName, email].contains(where: arguments.has) else {
-            throw UsageError("update needs --username, --display-name or --email.")
+        guard [username, displayName, .givenName, .familyName, email].contains(where: arguments.has) else {
+            throw UsageError("update needs --username, --display-name, --given-name, --family-name or --email.")
         }
-        return try AccountUpdate(
+        var update = try AccountUpdate(
             username: arguments.value(username), displayName: arguments.value(displayName),
             email: arguments.value(email))
+        update.personalName = try arguments.personalName()
+        return update
     }
 
     private static func change(

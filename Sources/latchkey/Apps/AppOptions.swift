@@ -37,7 +37,9 @@ struct AppOptions {
 
     init(_ arguments: Arguments) throws(UsageError) {
         newName = arguments.value(Self.name)?.trimmed
-        let names = arguments.values(Self.group).flatMap { $0.split(separator: ",", omittingEmptySubsequences: false) }
+        let names = arguments.values(Self.group).flatMap {
+            $0.unicodeScalars.split(separator: ",", omittingEmptySubsequences: false)
+        }
         groups = arguments.has(Self.group) ? Set(names.map { String($0).trimmed }).sorted() : nil
         gates = try Self.gates(in: arguments)
         redirectURIs = try Self.uris(Self.redirectURI, in: arguments)

@@ -58,7 +58,8 @@ import Testing
 
         "confirm": .session, "readUser": .session, "updateUser": .session, "deleteUser": .session,
         "addPasskey": .session, "listPasskeys": .session, "renamePasskey": .session, "deletePasskey": .session,
-        "logout": .session, "listSessions": .session, "revokeSession": .session, "createRecoveryCodes": .session,
+        "logout": .session, "listSessions": .session, "listActivity": .session, "revokeSession": .session,
+        "createRecoveryCodes": .session,
         "createLink": .session, "verify": .session, "listApps": .session,
 
         "enroll": .only([.backendKey]), "redeem": .only([.backendKey]),

@@ -40,7 +40,7 @@ import Testing
             (["username": "BO"], "409 username_taken"), (["email": "ADA+X@example.test"], "409 email_taken"),
             (["email": "Cy <cy@example.test>"], "400 invalid_email"), (["email": "a@b\r\nX: y"], "400 invalid_email"),
             (["email": "mailto:cy@example.test"], "400 invalid_email"),
-            (["email": "a@b,c@d"], "400 invalid_email"), (["groups": ["a b"]], "400 invalid_argument"),
+            (["email": "a@b,c@d"], "400 invalid_email"), (["groups": ["a,b"]], "400 invalid_argument"),
             (["disable": true], "400 invalid_argument"), (["externalId": "x"], "400 invalid_argument"),
         ]
         for case (var body, let verdict) in refusals {

@@ -9,7 +9,8 @@ import Testing
 @Suite struct GuardTests {
     private static let protected: [String] = [
         "readUser", "updateUser", "logout", "deleteUser", "verify", "confirm", "addPasskey", "listPasskeys",
-        "renamePasskey", "deletePasskey", "listSessions", "revokeSession", "createRecoveryCodes", "createLink",
+        "renamePasskey", "deletePasskey", "listSessions", "listActivity", "revokeSession", "createRecoveryCodes",
+        "createLink",
     ]
 
     @Test func noProtectedOperationAnswersWithoutASession() throws {
@@ -96,7 +97,7 @@ import Testing
             named: "Set-Cookie")
         #expect(
             cookies.map { $0.prefix { $0 != "=" } } == [
-                "__Host-latchkey_session", "__Host-latchkey_recent",
+                "__Host-latchkey_session", "__Host-latchkey_recent", "__Host-latchkey_known",
             ])
         for cookie in cookies {
             #expect(["; Path=/;", "; HttpOnly", "; SameSite=Lax", "; Secure"].allSatisfy(cookie.contains))

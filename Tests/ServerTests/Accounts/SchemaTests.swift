@@ -17,6 +17,9 @@ import Testing
         #expect(try stack.count("\(indexes) AND (index_type <> 'BTREE' OR sub_part IS NOT NULL)") == 0)
     }
 
+    /// An early migration's keys hold this column only as narrow as it then was.
+    private static let narrowGroupNames = "ALTER TABLE usergroup MODIFY name varchar(64) CHARACTER SET ascii NOT NULL"
+
     @Test func everyMigrationCanRunAgainOnLiveData() throws {
         let stack = try Stack()
         let app = App(stack)
@@ -25,6 +28,7 @@ import Testing
         try app.succeed("login", spent)
         let migrations = EmbeddedFiles.paths(under: "sql/0")
         try #require(migrations.count >= 4)
+        try stack.sql(Self.narrowGroupNames)
         for path in migrations { try stack.sql(String(decoding: EmbeddedFiles.bytes(path) ?? [], as: UTF8.self)) }
         try stack.latchkey("migrate").checked()
         #expect(try app.userID() != nil)
@@ -36,6 +40,7 @@ import Testing
         let stack = try Stack()
         let app = App(stack)
         try app.signUp("alice")
+        try stack.sql(Self.narrowGroupNames)
         try stack.sql(
             """
             ALTER TABLE user ADD email text DEFAULT 'theirs@example.test', ADD external_id text DEFAULT 'theirs';

@@ -48,7 +48,9 @@ final class OpenAPITests {
         try call(person, "updateUser", ["displayName": "Alice", "credo": "Hello"])
         try call(person, "verify", ["group": "*", "maxAge": 3600])
         try call(person, "checkReturn", ["url": site.origin + "/app"])
-        for name in ["health", "readUser", "listPasskeys", "listSessions", "createLink"] { try call(person, name) }
+        for name in ["health", "readUser", "listPasskeys", "listSessions", "listActivity", "createLink"] {
+            try call(person, name)
+        }
         try call(person, "readApp", ["clientId": try OpenIDApp(on: site).id])
         try call(person, "listApps")
         try call(person, "renamePasskey", ["id": second.base64URLID, "name": "Tablet"])

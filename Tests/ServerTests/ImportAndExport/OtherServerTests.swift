@@ -66,7 +66,7 @@ struct OtherServerTests {
             "audit_logs": (0..<3000).map {
                 ["id": $0, "data": String(repeating: "x", count: 400), "users": [1]] as JSON
             },
-            "user_groups": [["id": "g1", "name": "developers"], ["id": "g2", "name": "two words"]] as [JSON],
+            "user_groups": [["id": "g1", "name": "developers"], ["id": "g2", "name": "two, words"]] as [JSON],
             "user_groups_users": ["g1", "g2"].map { ["user_group_id": $0, "user_id": Self.uuid] as JSON },
             "users": [
                 [
@@ -83,7 +83,7 @@ struct OtherServerTests {
             "import", "--from", "pocket-id", "-", input: file.text + "\n",
             environment: ["LATCHKEY_ADMIN_GROUP": "developers"])
         try outcome.checked()
-        #expect(outcome.errors.contains("two words") && outcome.errors.contains("flag is left behind"))
+        #expect(outcome.errors.contains("two, words") && outcome.errors.contains("flag is left behind"))
         #expect(outcome.errors.contains("The account \(Self.uuid) gets the role admin"))
         #expect(try stack.entry(with: key) == Self.uuid && stack.entry(with: disabled) == "account_disabled")
         #expect(

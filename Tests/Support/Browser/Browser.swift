@@ -66,6 +66,10 @@ package final class Browser: Sendable {
         try driver.send("GET", "/url").string ?? ""
     }
 
+    package func clearCookies() throws {
+        try driver.devTools("Network.clearBrowserCookies")
+    }
+
     /// The cookies that the open page's address is sent, `HttpOnly` ones too.
     package func cookies() throws -> [String: String] {
         let pairs = try driver.send("GET", "/cookie").array?.map {

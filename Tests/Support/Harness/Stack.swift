@@ -87,8 +87,8 @@ package final class Stack: Sendable {
     }
 
     /// Starts `latchkey serve`, with any `overrides` for this run, and waits until it takes connections.
-    package func startPool(_ overrides: [Key: String] = [:]) throws {
-        let variables = Dictionary(uniqueKeysWithValues: overrides.map { ($0.name, $1) })
+    package func startPool(_ overrides: [Key: String] = [:], environment: [String: String] = [:]) throws {
+        let variables = Dictionary(uniqueKeysWithValues: overrides.map { ($0.name, $1) }).merging(environment) { $1 }
         let process = try ChildProcess(
             [Programs.latchkey, "serve", "--config", configuration], environment: Programs.environment(variables),
             output: folder.path + "/pool.log")

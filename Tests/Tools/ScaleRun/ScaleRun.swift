@@ -43,7 +43,9 @@ struct ScaleRun {
         try stack.startPool()
         let listsAreQuick = try ListTimes(stack: stack, veteran: veteranID).run()
         try timeTheManualsQueries()
-        return try deletesLongHistory(of: veteranID) && listsAreQuick
+        guard try deletesLongHistory(of: veteranID) && listsAreQuick else { return false }
+        stack.stopPool()
+        return try site.release != .last || RevocationTimes(on: stack.database).run()
     }
 
     private func migratesWhole(longHistoryOwner: String) throws -> Bool {
