@@ -119,13 +119,20 @@ let package = Package(
                 "Addresses", "Dialects", "EmbeddedFiles", "Endpoints", "FastCGI", "LatchkeyCrypto", "LatchkeyServer",
                 "LatchkeyWire", "Pages", "Posix", "Settings",
             ]),
+        .target(
+            name: "Setup",
+            dependencies: [
+                "Accounts", "Addresses", "LatchkeyServer", "LatchkeyWire", "MariaDB", "NginxSite", "Pages", "Posix",
+                "Schema", "Settings",
+            ]),
         .target(name: "LocalServers", dependencies: ["Addresses", "LatchkeyWire", "NginxSite", "Posix", "Settings"]),
         .executableTarget(
             name: "latchkey",
             dependencies: [
                 "API", "Accounts", "Addresses", "Administration", "Apps", "Backup", "Deliveries", "Doctor",
                 "EmbeddedFiles", "Endpoints", "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB",
-                "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Transfer",
+                "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Setup",
+                "Transfer",
             ]),
 
         .target(

@@ -12,6 +12,7 @@ package struct Restore {
     private let live: LiveDatabase
 
     private var database: Database { live.database }
+    private var comparison: Comparison { Comparison(database: database, backup: backup) }
     private var revocations: AccountRevocations { AccountRevocations(database: database, backup: backup) }
 
     package init(_ backup: StagedBackup) {
@@ -21,7 +22,7 @@ package struct Restore {
 
     /// Nil if the database in use has to be made, migrated or repaired before it can be compared.
     package func preview() throws -> RestoreReport? {
-        try live.condition() == .current ? try report() : nil
+        try live.condition() == .current ? try comparison.report() : nil
     }
 
     /// Makes, migrates or repairs the database in use. Returns the database that damaged tables were moved to.
@@ -42,7 +43,7 @@ package struct Restore {
                 _ = try database.exists(
                     "SELECT COUNT(*) FROM \(identifier: rule.table) FORCE INDEX (PRIMARY) FOR UPDATE")
             }
-            let report = try report()
+            let report = try comparison.report()
             if report.knowsRevocations { try revocations.applyToBackup() } else { try adoptInstallation() }
             for rule in TableRule.all {
                 willCopy(rule.table)
@@ -66,7 +67,8 @@ package struct Restore {
         case .emptied, .untouchedOrEmptied:
             try database.execute("DELETE FROM \(table)")
         case .survivors(let key, _, _) where knowingRevocations:
-            try database.execute("DELETE r FROM \(table) r WHERE \(Self.isAbsent(key, from: backup.table(rule.table)))")
+            try database.execute(
+                "DELETE r FROM \(table) r WHERE \(Comparison.isAbsent(key, from: backup.table(rule.table)))")
         case .merged where knowingRevocations:
             try database.execute("INSERT IGNORE INTO \(try rowsOfBackup(for: rule.table))")
         case .replaced, .survivors, .merged:
@@ -76,15 +78,8 @@ package struct Restore {
     }
 
     private func rowsOfBackup(for table: String) throws -> SQL {
-        let columns: [SQL] = try columns(of: table).shared.map { "\(identifier: $0)" }
+        let columns: [SQL] = try comparison.columns(of: table).shared.map { "\(identifier: $0)" }
         return "\(identifier: table) (\(list: columns)) SELECT \(list: columns) FROM \(backup.table(table))"
-    }
-
-    /// An operator may have added columns to either.
-    private func columns(of table: String) throws -> (shared: [String], onlyInBackup: [String]) {
-        let saved = try database.columnNames(of: table, in: backup.name)
-        let present = try database.columnNames(of: table, in: backup.target.name)
-        return (saved.filter(present.contains), saved.filter { !present.contains($0) })
     }
 
     /// Follows the foreign keys that cascade, which were switched off for the copying.
@@ -108,23 +103,7 @@ package struct Restore {
         }
     }
 
-    /// Whether the row `r` has no counterpart in another table.
-    private static func isAbsent(_ key: [String], from table: SQL) -> SQL {
-        let (ours, theirs): ([SQL], [SQL]) = (key.map { "r.\(identifier: $0)" }, key.map { "o.\(identifier: $0)" })
-        return "NOT EXISTS (SELECT 1 FROM \(table) o WHERE (\(list: theirs)) = (\(list: ours)))"
-    }
-
-    // MARK: Installations
-
-    /// An installation is known by its sealing key. One that took over another's backup keeps a hash of that key.
-    private func isSameInstallation() throws -> Bool {
-        try database.exists(
-            """
-            SELECT 1 FROM \(backup.table("serverkey")) b JOIN serverkey l ON l.secret IN (b.secret, UNHEX(SHA2(b.secret, 256)))
-            WHERE b.name = 'seal'
-            """)
-    }
-
+    /// From now on, backups of that installation count as this one's. Its secrets wait for the operator.
     private func adoptInstallation() throws {
         try database.execute(
             """
@@ -135,58 +114,5 @@ package struct Restore {
         for kind in HeldSecrets.Kind.allCases {
             try database.execute("UPDATE \(backup.table(kind.table)) SET is_held = (\(kind.hasSecret))")
         }
-    }
-
-    // MARK: The report
-
-    private func report() throws -> RestoreReport {
-        let knowsRevocations = try isSameInstallation()
-        let changes = knowsRevocations ? try revocations.differences() + survivorLists() : try takeoverLists()
-        return RestoreReport(
-            knowsRevocations: knowsRevocations,
-            accounts: try database.value("SELECT COUNT(*) FROM \(backup.table("user"))") ?? 0,
-            lists: changes + [try operatorsOwn()])
-    }
-
-    private func survivorLists() throws -> [RestoreReport.List] {
-        try TableRule.all.flatMap { rule -> [RestoreReport.List] in
-            guard case .survivors(let key, let noun, let label) = rule.fate else { return [] }
-            let (saved, present): (SQL, SQL) = (backup.table(rule.table), "\(identifier: rule.table)")
-            let title = noun.prefix(1).uppercased() + noun.dropFirst()
-            func names(in table: SQL, absentFrom other: SQL) throws -> [String] {
-                try database.column("SELECT \(label) FROM \(table) r WHERE \(Self.isAbsent(key, from: other))")
-            }
-            return [
-                .init(
-                    key: noun + "Removed", heading: "\(title) removed since, which stay removed",
-                    names: try names(in: saved, absentFrom: present)),
-                .init(
-                    key: noun + "Added", heading: "\(title) added since, which go",
-                    names: try names(in: present, absentFrom: saved)),
-            ]
-        }
-    }
-
-    private func takeoverLists() throws -> [RestoreReport.List] {
-        let replaced = RestoreReport.List(
-            key: "accountsAdded", heading: "Accounts in this database that the backup lacks, which go",
-            names: try database.column(
-                "SELECT IFNULL(username, id) FROM user WHERE id NOT IN (SELECT id FROM \(backup.table("user")))"))
-        return try [replaced]
-            + HeldSecrets.Kind.allCases.map { kind in
-                RestoreReport.List(
-                    key: kind.rawValue + "Held", heading: kind.heading,
-                    names: try database.column(
-                        "SELECT name FROM \(backup.table(kind.table)) WHERE \(kind.hasSecret) ORDER BY name"))
-            }
-    }
-
-    private func operatorsOwn() throws -> RestoreReport.List {
-        let ours = TableRule.all.map(\.table)
-        let tables = try database.tableNames(in: backup.name).filter { !ours.contains($0) }
-        let columns = try ours.flatMap { table in try self.columns(of: table).onlyInBackup.map { "\(table).\($0)" } }
-        return RestoreReport.List(
-            key: "notRestored", heading: "Tables and columns of your own, which are in the file and are not restored",
-            names: tables + columns)
     }
 }

@@ -65,11 +65,16 @@ package final class StagedBackup {
     }
 
     package func migrate(willApply: (Migration) -> Void) throws {
-        let schema = Schema(connection())
+        let database = connection()
+        let schema = Schema(database)
         let version = try schema.version()
         guard version > 0 else { throw BackupError("The file holds no Latchkey database.") }
         guard version <= Schema.currentVersion else {
             throw BackupError("The backup is from a newer Latchkey. Upgrade Latchkey first.")
+        }
+        // A new view may select from an old one. Some early definitions no longer fit the tables, and later ones follow.
+        for migration in Migration.all where migration.version <= version && version < Schema.currentVersion {
+            for statement in migration.viewStatements { try? database.execute(script: statement) }
         }
         try schema.migrate(willApply: willApply)
         let present = try server.tableNames(in: name)

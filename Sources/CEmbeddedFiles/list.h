@@ -245,6 +245,9 @@ END
 BEGIN("nginx/templates/caching.conf")
 #embed "../../nginx/templates/caching.conf" suffix(,)
 END
+BEGIN("nginx/templates/challenge.conf")
+#embed "../../nginx/templates/challenge.conf" suffix(,)
+END
 BEGIN("nginx/templates/check-parameters.conf")
 #embed "../../nginx/templates/check-parameters.conf" suffix(,)
 END

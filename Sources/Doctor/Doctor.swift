@@ -1,4 +1,5 @@
 import Addresses
+import NginxSite
 import Settings
 
 /// Checks an installation, and changes nothing.
@@ -25,7 +26,9 @@ package struct Doctor {
             try report(DatabaseCheck(address: host, settings: settings).findings())
         }
         try report(HeldSecretsCheck(settings: settings).findings())
-        try report(SocketCheck(settings: settings, nginxUser: nginxUser).findings())
+        let workerUser = try? NginxFolder(nginxFolder ?? NginxFolder.defaultPath).workerUser
+        try report(
+            SocketCheck(settings: settings, nginxUser: nginxUser, usualUser: workerUser ?? "www-data").findings())
         try report(NginxCheck(settings: settings, folder: nginxFolder).findings())
         let fetcher = Fetcher(authority: authority, connectTo: connectTo)
         if let site { try report(SiteCheck(settings: settings, site: site, fetcher: fetcher).findings()) }

@@ -8,6 +8,8 @@ import Settings
 struct SocketCheck {
     let settings: Settings
     let nginxUser: String?
+    /// Whom the machine's own nginx runs as.
+    let usualUser: String
 
     func findings() -> [Finding] {
         switch settings.listen {
@@ -41,7 +43,7 @@ struct SocketCheck {
             return [.problem("The socket's permissions admit every user.", fix: "Run chmod 660 \(path)")]
         }
         // A trial on localhost has an nginx of its own, which runs as the same user as the pool.
-        guard let name = nginxUser ?? (settings.origins[0].isSecure ? "www-data" : nil) else { return [] }
+        guard let name = nginxUser ?? (settings.origins[0].isSecure ? usualUser : nil) else { return [] }
         guard let user = SystemUser(named: name) else {
             return [.warning("There is no user \(name).", fix: "Name nginx's user with --nginx-user.")]
         }

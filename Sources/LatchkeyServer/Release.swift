@@ -1,3 +1,3 @@
 package enum Release {
-    package static let version: String = "1.1.0"
+    package static let version: String = "1.2.0"
 }

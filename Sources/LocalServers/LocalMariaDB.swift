@@ -57,6 +57,16 @@ package struct LocalMariaDB: Sendable {
         }
     }
 
+    /// Brings MariaDB's own tables up to the running server's version, which a new container image may have raised.
+    package func upgradeSystemTables() throws {
+        let command = [
+            "mariadb-upgrade", "--no-defaults", "--socket=\(socket)", "--user=\(user)", "--upgrade-system-tables",
+        ]
+        guard try ChildProcess(command, output: folder.path + "/mariadb.log").wait(seconds: 600) == 0 else {
+            throw folder.failure(of: command[0], log: "mariadb.log")
+        }
+    }
+
     private static let logSize: String = "48M"
 
     /// Builds the data folder under another name, so that an interrupted run leaves nothing that looks finished.

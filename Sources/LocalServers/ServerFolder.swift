@@ -20,7 +20,7 @@ package final class ServerFolder: Sendable {
         path = isPlain && realPath.utf8.count <= 80 ? realPath : "/proc/\(getpid())/fd/\(descriptor)"
 
         guard waitUntil(seconds: 1, { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }) else {
-            throw ServerFailure("Another latchkey dev is using \(realPath). Stop it, or choose another --dir.")
+            throw ServerFailure("Another Latchkey is using \(realPath). Stop it, or choose another --dir.")
         }
         guard access(realPath, W_OK) == 0 else { throw SystemError("write in \(realPath)") }
         try Files.makeFolder(path + "/run", mode: 0o700)

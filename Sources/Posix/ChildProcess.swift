@@ -94,7 +94,7 @@ package final class ChildProcess: Sendable {
     }
 
     /// Servers live in the sbin folders, which an ordinary user's path lacks.
-    private static func locate(_ program: String) throws(SystemError) -> String {
+    package static func locate(_ program: String) throws(SystemError) -> String {
         guard !program.contains("/") else { return program }
         let folders: [Substring] =
             (inheritedEnvironment["PATH"] ?? "").split(separator: ":") + ["/usr/bin", "/usr/sbin"]

@@ -8,6 +8,7 @@ enum Latchkey {
     /// In the order that `--help` lists them.
     private static var commands: [any Command.Type] {
         [
+            SetupCommand.self, UpgradeCommand.self, ContainerCommand.self,
             DevCommand.self, ServeCommand.self, MigrateCommand.self, NginxCommand.self, DoctorCommand.self,
             InspectCommand.self,
             BackupCommand.self, RestoreCommand.self, ExportCommand.self, ImportCommand.self,

@@ -73,6 +73,18 @@ package struct NginxFolder {
         return files
     }
 
+    /// The addresses that the installed site was told to listen on.
+    package var siteListen: [ListenAddress] { main?.label.listen ?? [] }
+
+    /// Whom nginx's workers run as, if nginx.conf says.
+    package var workerUser: String? { configuration.workerUser }
+
+    /// Names a server block of the operator's for the host, unless Latchkey is embedded in one.
+    package func otherSite(on host: String) -> String? {
+        let blocks = configuration.servers.filter { $0.serverNames.contains(host) }
+        return blocks.contains(where: \.servesLatchkey) ? nil : blocks.first { !$0.isLatchkeys }?.description
+    }
+
     private var ownHosts: [String] {
         installed.filter { $0.label.part == .site }.flatMap { $0.file.arguments(of: "server_name") }
     }

@@ -25,22 +25,25 @@ package struct NginxInstaller {
     /// The folder with the last replaced version of each file. No `include` reaches into it.
     package var backups: String { folder.path + "/latchkey.previous" }
 
-    package func install(_ plan: [PlannedFile], overwritingEdits: Bool = false) throws -> Result {
+    /// `finish` runs once the new files have passed. If it throws, they are taken back too.
+    package func install(
+        _ plan: [PlannedFile], overwritingEdits: Bool = false, then finish: () throws -> Void = {}
+    ) throws -> Result {
         let objections = plan.compactMap(\.objection)
         guard objections.isEmpty || overwritingEdits else {
             let advice =
                 "Nothing was changed. Move your own lines to a file in \(folder.path)/latchkey.d/ or to your "
-                + "own server block, and run this again with --force."
+                + "own server block, and run latchkey nginx --install with --force."
             throw Failure(description: (objections + [advice]).joined(separator: "\n"))
         }
         try Files.makeFolder(backups, mode: 0o700)
         let lock = try SystemError.check(open(backups, O_RDONLY | O_DIRECTORY | O_CLOEXEC), "open \(backups)")
         defer { close(lock) }
         try SystemError.check(flock(lock, LOCK_EX), "lock \(backups)")
-        return try withoutInterruption { try replaceAndTest(plan.filter(\.needsWriting)) }
+        return try withoutInterruption { try replaceAndTest(plan.filter(\.needsWriting), then: finish) }
     }
 
-    private func replaceAndTest(_ changes: [PlannedFile]) throws -> Result {
+    private func replaceAndTest(_ changes: [PlannedFile], then finish: () throws -> Void) throws -> Result {
         var written: [PlannedFile] = []
         do {
             for file in changes {
@@ -56,6 +59,7 @@ package struct NginxInstaller {
                 throw Failure(description: faults.map(\.description).joined(separator: "\n"))
             }
             let warnings = try test(newHosts: written.flatMap(\.newHosts)) + faults.map(\.description)
+            try finish()
             return Result(written: written, warnings: warnings.joined(separator: "\n"))
         } catch {
             for file in written { try restore(file) }

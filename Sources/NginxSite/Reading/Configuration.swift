@@ -15,6 +15,8 @@ struct Configuration {
         read(main, into: root, through: [])
     }
 
+    var workerUser: String? { root.own("user").first?.arguments.first }
+
     var servers: [Block] { root.blocks(named: "http").flatMap { $0.blocks(named: "server") } }
 
     /// Whether the operator has an `expires` in the `http` block, or directly in a server block that has a part.

@@ -28,6 +28,7 @@ enum RestoreCommand: Command {
         guard arguments.has(yes) || (path != "-" && isatty(STDIN_FILENO) == 1) else {
             throw UsageError("A restore replaces the database, and there is no terminal to ask at. Add --yes.")
         }
+        guard !arguments.isAmidUpgrade else { throw Failure("An upgrade is not finished. Run latchkey upgrade first.") }
         let settings = try arguments.settings()
         let site = try Site(settings)
         let progress = Progress()

@@ -39,9 +39,7 @@ enum DevCommand: Command {
         nginx.apps = apps.blocks
         nginx.site.isTrial = settings.rpID == "localhost"
         if settings.secretFile == defaults[.secretFile] { try SecretFile(settings).createIfAbsent() }
-        let header = "# Rewritten each time latchkey dev starts.\n"
-        try Files.write(
-            Array((header + SettingsFile.text(values.texts)).utf8), to: folder.path + "/latchkey.env", mode: 0o600)
+        try folder.save(values)
 
         Console.note("\(mariaDB.isInstalled ? "Starting" : "Creating") the database in \(folder.realPath)")
         var database = try mariaDB.start()
@@ -68,8 +66,8 @@ enum DevCommand: Command {
         try Console.print("Latchkey is ready at http://localhost:\(port)\(settings.basePath)")
 
         stopSignals.wait {
-            revive(&database, named: "MariaDB") { try mariaDB.start() }
-            revive(&web, named: "nginx", start: nginx.start)
+            database = database.revived(named: "MariaDB") { try mariaDB.start() }
+            web = web.revived(named: "nginx", by: nginx.start)
         }
         Console.note("Stopping")
     }
@@ -96,16 +94,5 @@ enum DevCommand: Command {
             Console.note("To become the first administrator, open \(settings.invitationURL(of: grant))")
         }
         Console.note("The administration pages are at \(settings.adminURL)")
-    }
-
-    private static func revive(_ process: inout ChildProcess, named name: String, start: () throws -> ChildProcess) {
-        guard let status = process.status else { return }
-        Console.note("\(name) ended with status \(status). Starting it again.")
-        process.kill()
-        do {
-            process = try start()
-        } catch {
-            Console.note("\(error)")
-        }
     }
 }

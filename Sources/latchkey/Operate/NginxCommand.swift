@@ -5,7 +5,9 @@ import Glibc
 import LatchkeyServer
 import LatchkeyWire
 import NginxSite
+import Posix
 import Settings
+import Setup
 
 enum NginxCommand: Command {
     static let name: String = "nginx"
@@ -15,7 +17,8 @@ enum NginxCommand: Command {
         With --install, it rewrites the parts that nginx uses and every snippet, checks the whole configuration, and
         puts the old files back if nginx -t fails or a location gets round a gate. Without it, it prints one part.
 
-        With --app and --upstream, it writes a server block that passes a gated host to its app.
+        With --app and --upstream, it writes a server block that passes a gated host to its app. If the host has no
+        certificate yet, it gets one with certbot.
 
         Parts:
           site         A complete site (the default, unless other parts are installed)
@@ -56,6 +59,7 @@ enum NginxCommand: Command {
             let text = block.map(site.labelledText(of:)) ?? site.labelledText(of: parts.last ?? .site)
             return try Console.write(Array(text.utf8))
         }
+        if let block, !arguments.has(.nginxFolder) { try obtainMissingCertificate(for: block, under: settings) }
         try install(site, adding: Set(parts), app: block, arguments)
     }
 
@@ -81,6 +85,20 @@ enum NginxCommand: Command {
         default: throw UsageError("Give both --certificate and --key, as absolute paths without a $.")
         }
         return block
+    }
+
+    private static func obtainMissingCertificate(for app: AppBlock, under settings: Settings) throws {
+        let host = app.origin.host
+        guard SystemUser.isRoot, let chain = app.certificate?.chain, Certbot.mustObtain(chain, for: host) else {
+            return
+        }
+        Certbot.removeChallengeBlock()
+        if let other = try NginxFolder(NginxFolder.defaultPath).otherSite(on: host) {
+            throw Failure(
+                "nginx already has a site for \(host): \(other). Remove it, or include the part gate-server there.")
+        }
+        Console.note(Certbot.notice(for: host))
+        try Certbot(webRoot: settings.site.root).obtainCertificate(for: [host])
     }
 
     private static func part(named name: String) throws(UsageError) -> NginxSite.Part {

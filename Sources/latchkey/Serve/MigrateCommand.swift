@@ -19,6 +19,8 @@ enum MigrateCommand: Command {
         guard !arguments.has(printRole) else {
             return try Console.write(EmbeddedFiles.bytes("sql/read_only_role.sql") ?? [])
         }
+        // Migrating alone would leave a release in service that cannot start again.
+        guard !arguments.isAmidUpgrade || arguments.has(.dryRun) else { return try UpgradeCommand.run(arguments) }
         let settings = try arguments.settings()
         guard !arguments.has(.dryRun) else { return try showPlan(for: Schema(settings.administrativeDatabase())) }
         try migrate(settings: settings)

@@ -61,7 +61,7 @@ struct DevTests {
             try HTTPClient(port: port).post("/?operation=readGrant", json: ["grant": String(offered.1)]).status == 200)
 
         let second = try Programs.run([Programs.latchkey, "dev", "--port", "\(freePort())", "--dir", directory])
-        #expect(second.status == 1 && second.errors.contains("Another latchkey dev"))
+        #expect(second.status == 1 && second.errors.contains("Another Latchkey"))
 
         first.send(SIGKILL)
         try folder.write(name + "/mariadb.cnf", "[mariadbd]\nmax-connections = 77\n")

@@ -2,27 +2,36 @@ import Foundation
 import Harness
 import LatchkeyWire
 import Posix
-import SoftwareAuthenticator
 import Testing
 
-/// A freshly booted Debian 13 with nginx and MariaDB, whose only network is its own loopback.
-/// It has a trusted certificate for `example.test` where certbot would put one.
+/// The suites that boot a machine, which take turns.
+@Suite(
+    .serialized, .enabled(if: DebianMachine.Release.trixie.system != nil, "scripts/test package runs these, as root"))
+enum OnDebian {}
+
+/// A freshly booted Debian with nginx, MariaDB and certbot, whose only network is its own loopback.
+/// It sees the package at /shared, and trusts a certificate for `host` that lies there too.
 final class DebianMachine {
-    /// The folder that scripts/lib/build-debian made.
-    static let system: String? = ProcessInfo.processInfo.environment["TEST_DEBIAN"]
-    static let host: String = "example.test"
+    enum Release: Int, CaseIterable {
+        case bookworm = 12
+        case trixie = 13
+
+        /// The folder that scripts/lib/build-debian made.
+        var system: String? { ProcessInfo.processInfo.environment["TEST_DEBIAN_\(rawValue)"] }
+    }
+
+    static let host: String = "login.example.test"
     static let origin: String = "https://" + host
 
-    /// The machine sees this at /shared.
     let shared: TemporaryFolder
     private let boot: ChildProcess
     private let systemd: pid_t
 
-    init() throws {
+    init(_ release: Release = .trixie) throws {
         let shared = try TemporaryFolder()
         chmod(shared.path, 0o755)
         let boot = try ChildProcess(
-            [Programs.checkout + "/scripts/lib/boot-debian", try #require(Self.system), shared.path],
+            [Programs.checkout + "/scripts/lib/boot-debian", try #require(release.system), shared.path],
             output: shared.path + "/boot.log")
         var found: pid_t?
         _ = waitUntil(seconds: 120) {
@@ -35,15 +44,16 @@ final class DebianMachine {
         self.shared = shared
         self.boot = boot
 
-        _ = try TestCertificate(for: Self.host, in: shared)
+        let package = try #require(ProcessInfo.processInfo.environment["TEST_PACKAGE"])
+        try FileManager.default.copyItem(atPath: package, toPath: shared.path + "/latchkey_NEW.deb")
+        _ = try TestCertificate(for: Self.host, and: ["localhost"], in: shared)
         try run(
             """
             systemctl start nginx mariadb
-            echo '127.0.0.1 localhost \(Self.host) other.test' >/etc/hosts
-            cp /shared/\(Self.host)-ca.pem /usr/local/share/ca-certificates/test.crt
+            echo '127.0.0.1 localhost \(Self.host) wiki.example.test other.test' >/etc/hosts
+            cp \(Self.host)-ca.pem /usr/local/share/ca-certificates/test.crt
             update-ca-certificates
-            install -Dm 644 /shared/\(Self.host).pem /etc/letsencrypt/live/\(Self.host)/fullchain.pem
-            install -Dm 600 /shared/\(Self.host).key /etc/letsencrypt/live/\(Self.host)/privkey.pem
+            echo 'server = https://localhost:14000/dir' >>/etc/letsencrypt/cli.ini
             """)
     }
 
@@ -54,8 +64,7 @@ final class DebianMachine {
 
     /// Runs shell lines as root in /shared, up to the first that fails. Nobody answers a question.
     func attempt(_ script: String) throws -> Outcome {
-        let enter = ["nsenter", "--all", "--target", "\(systemd)", "env", "-i", "PATH=/usr/sbin:/usr/bin"]
-        return try Programs.run(enter + ["bash", "-e", "-o", "pipefail", "-c", "cd /shared\n" + script], seconds: 300)
+        try enter(["bash", "-e", "-o", "pipefail", "-c", "cd /shared\n" + script])
     }
 
     @discardableResult
@@ -63,38 +72,52 @@ final class DebianMachine {
         try attempt(script).checked()
     }
 
-    /// The status of a GET, with the cookies of the last sign-in if `signedIn`.
-    func status(of path: String, signedIn: Bool = false) throws -> Int? {
-        let cookies = signedIn ? "--cookie /root/cookies" : ""
-        return Int(try run("curl -sS -o /dev/null -w '%{http_code}' \(cookies) \(Self.origin)\(path)"))
+    /// A browser with no cookies.
+    func visitor() -> CurlVisitor {
+        CurlVisitor(origin: Self.origin, folder: "/root") { try self.enter(["curl"] + $0).checked() }
     }
 
-    /// POSTs an operation as a browser would.
-    func call(_ operation: String, _ body: JSON = [:], base: String = "/") throws -> JSON {
-        try shared.write("body.json", body.text)
-        let answer = try run(
+    /// Starts a new certificate authority for certbot, which checks a host at `port`, and trusts what it signs.
+    func startPebble(checkingPort port: Int = 80) throws {
+        let settings: JSON = [
+            "listenAddress": "127.0.0.1:14000", "managementListenAddress": "127.0.0.1:15000", "httpPort": port,
+            "tlsPort": 443, "certificate": "/shared/\(Self.host).pem", "privateKey": "/shared/\(Self.host).key",
+        ]
+        try shared.write("pebble.json", (["pebble": settings] as JSON).text)
+        try run(
             """
-            curl -sS --cookie /root/cookies --cookie-jar /root/cookies -H 'Origin: \(Self.origin)' \
-            -H 'Accept: application/json' --json @body.json '\(Self.origin)\(base)?operation=\(operation)'
+            systemctl stop pebble 2>/dev/null || true
+            rm -rf /etc/letsencrypt/accounts
+            systemd-run --collect --unit pebble -E PEBBLE_VA_NOSLEEP=1 -E PEBBLE_WFE_NONCEREJECT=0 \
+            pebble -config /shared/pebble.json
+            curl -sS --retry 30 --retry-delay 1 --retry-connrefused https://localhost:15000/roots/0 \
+            >>/etc/ssl/certs/ca-certificates.crt
             """)
-        return try JSON(parsing: Array(answer.utf8))
     }
 
-    func signUp(_ arguments: JSON, base: String = "/") throws -> Passkey {
-        let options = App.Options(json: try call("createUser", arguments, base: base)["publicKey"] ?? .null)
-        let passkey = Passkey(rpID: Self.host, origin: Self.origin, userHandle: options.userHandle)
-        let answer = try call(
-            "createUser", passkey.registration(challenge: options.challenge).signed().json, base: base)
-        try #require(answer["userId"] != nil, "\(answer.text)")
-        return passkey
+    /// Does to Latchkey and nginx what a reboot does: each starts again from the files on the disk.
+    func restartServices() throws {
+        try run(
+            """
+            systemctl stop latchkey.socket latchkey.service nginx
+            systemctl daemon-reload
+            systemctl reset-failed
+            systemctl start sockets.target multi-user.target
+            """)
     }
 
-    /// Forgets the cookies, signs in, and gives the account's name.
-    func signIn(with passkey: Passkey, base: String = "/") throws -> String? {
-        try run("rm -f /root/cookies")
-        let options = App.Options(json: try call("login", base: base)["publicKey"] ?? .null)
-        _ = try call("login", passkey.assertion(challenge: options.challenge).signed().json, base: base)
-        return try call("readUser", base: base)["username"]?.string
+    /// The blocks of commands in one section of a guide.
+    static func commands(in guide: String, under heading: String) throws -> [String] {
+        let sections = try DocumentationPage("guides/\(guide).md").text.split(separator: "\n## ")
+        let section = try #require(sections.first { $0.hasPrefix(heading + "\n") }, "\(heading)")
+        return section.matches(of: /(?s)```sh\n(.*?)```/).map {
+            String($0.1.replacing("example.com", with: "example.test"))
+        }
+    }
+
+    private func enter(_ command: [String]) throws -> Outcome {
+        let enter = ["nsenter", "--all", "--target", "\(systemd)", "env", "-i", "PATH=/usr/sbin:/usr/bin"]
+        return try Programs.run(enter + command, seconds: 300)
     }
 
     private static func descendants(of pid: pid_t) -> [pid_t] {

@@ -39,7 +39,8 @@ struct PackageTests {
 
     @Test func hasUnitsThatSystemdAccepts() throws {
         let units = try ["latchkey.service", "latchkey.socket"].map { name in
-            try root.write(name, root.read("lib/systemd/system/" + name).replacing("/usr/bin/latchkey", with: binary))
+            try root.write(
+                name, root.read("usr/lib/systemd/system/" + name).replacing("/usr/bin/latchkey", with: binary))
         }
         let verdict = try Programs.run(["systemd-analyze", "verify"] + units)
         #expect(verdict.status == 0 && !verdict.errors.contains("latchkey"), "\(verdict.errors)")
@@ -98,6 +99,7 @@ struct PackageTests {
         )
         let values: [Key: String] = [
             .rpID: Self.host, .origins: origin, .tlsCertificate: tls.certificate, .tlsKey: tls.key, .rateLimit: "0",
+            .signup: "open",
             .database: "mariadb://packaged:x@localhost/\(database.name)?socket=\(database.server.socket)",
             .listen: root.path + "/pool.sock", .siteRoot: root.path + "/var/www/latchkey",
         ]
@@ -120,6 +122,7 @@ struct PackageTests {
     private func startNginx(port: Int) throws -> ChildProcess {
         let tree = try NginxTree(in: root)
         try tree.writeSite(try latchkey("nginx", "--listen", "127.0.0.1:\(port)"))
+        try tree.write("snippets/latchkey-gate.conf", try latchkey("nginx", "--part", "gate"))
         try tree.write("latchkey.d/private.conf", Gated.location("/private/", group: "*"))
         try root.write("var/www/latchkey/private/index.html", "Behind the gate")
         return try tree.start()

@@ -1,0 +1,43 @@
+import LatchkeyServer
+import LatchkeyWire
+import Settings
+import Setup
+
+enum UpgradeCommand: Command {
+    static let name: String = "upgrade"
+    static let summary: String = "Finish an upgrade that the package could not finish by itself"
+    static let options: [Option] = [.json]
+    static let details: String = """
+        Checks the settings, refreshes nginx's files, migrates the database and restarts the pool. Installing the
+        package runs this. Until it succeeds, the previous release goes on serving.
+        """
+
+    static func run(_ arguments: Arguments) throws {
+        try arguments.requireTheMachinesOwnInstallation()
+        let outcome: Upgrade.Outcome
+        do {
+            outcome = try Upgrade(databaseAdministrator: arguments.databaseAdministrator(), note: Console.note).run()
+        } catch  where PreviousRelease.isInService {
+            throw Failure(
+                """
+                THE UPGRADE NEEDS YOUR HAND.
+
+                \(error)
+
+                Then run: latchkey upgrade
+                Until then the previous release stays in service with its own settings, after a reboot too. Its commands run as:
+                  \(PreviousRelease.command)
+                """)
+        }
+        guard !arguments.has(.json) else {
+            return try Console.print((["version": Release.version, "state": outcome.rawValue] as JSON).text)
+        }
+        let state =
+            switch outcome {
+            case .serving: "is serving."
+            case .stopped: "is ready, and not running. Start it with: systemctl enable --now latchkey"
+            case .notSetUp: "is installed. Next, run: latchkey setup https://login.example.com"
+            }
+        try Console.print("Latchkey \(Release.version) \(state)")
+    }
+}
