@@ -23,14 +23,22 @@ struct AccountSearch {
         var cursor: String { "\(section).\(Base64.url(Array(sortKey.utf8))).\(Base64.url(id.handle))" }
     }
 
+    /// A group up to this size is read whole. MariaDB might instead look for its members among all accounts.
+    private static let smallGroup: Int = 20_000
+
     private let database: Database
-    private let membership: SQL
+    private let tables: SQL
     private let sections: [Section]
 
     init(query: String?, group: GroupName?, in database: Database) throws {
         self.database = database
         let text = try query?.trimmed.nonEmpty?.limited(to: Limits.typedLength, as: "query")
-        membership = group.map { "id IN (SELECT user_id FROM usergroup WHERE name = \($0.text))" } ?? "TRUE"
+        tables =
+            try group.map {
+                let isSmall = try database.groups.memberCount(of: $0.text, upTo: Self.smallGroup) < Self.smallGroup
+                let join: SQL = isSmall ? "STRAIGHT_JOIN user FORCE INDEX (PRIMARY)" : "JOIN user"
+                return "usergroup m \(join) ON id = m.user_id AND m.name = \($0.text)"
+            } ?? "user"
         sections = Self.sections(matching: text)
     }
 
@@ -79,8 +87,8 @@ struct AccountSearch {
         let order: SQL = section.isUnique ? key : "\(key), id"
         return try database.rows(
             """
-            SELECT \(key), id FROM user
-            WHERE \(membership) AND \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
+            SELECT \(key), id FROM \(tables)
+            WHERE \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
             """
         ) { Position(section: number, sortKey: try $0.next(), id: try $0.next()) }
     }
