@@ -60,7 +60,9 @@ let package = Package(
             ]),
         .target(
             name: "Pages",
-            dependencies: ["EmbeddedFiles", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "Posix", "Settings"]),
+            dependencies: [
+                "Accounts", "EmbeddedFiles", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "Posix", "Settings",
+            ]),
         .target(
             name: "Dialects",
             dependencies: [

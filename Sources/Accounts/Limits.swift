@@ -32,7 +32,9 @@ package enum Limits {
     /// Of one account, with the same action, outcome and app.
     package static let likeEventsPerDay: Int = 400
     package static let refusedAdminCallsPerHour: Int = 20
+    /// A person is shown this many of their own events, and besides those the latest new browsers and new passkeys.
     package static let ownEvents: Int = 20
+    package static let ownAlarms: Int = 5
     package static let anonymousEventsPerAccount: Int = 50
     package static let anonymousEventsWithoutAccount: Int = 1000
 

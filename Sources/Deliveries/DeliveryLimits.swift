@@ -17,6 +17,8 @@ enum DeliveryLimits {
     static let leaseMargin: TimeInterval = 2
     static let longestPause: TimeInterval = 60
     static let retryPeriod: TimeInterval = 24 * 60 * 60
+    /// About an hour's worth. A clock that jumps, or a machine that was off, does not use these up.
+    static let leastAttempts: Int = 60
     /// How long a delivery that was given up is still reported.
     static let abandonedLife: TimeInterval = 7 * 24 * 60 * 60
 }

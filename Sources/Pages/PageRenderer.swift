@@ -1,3 +1,4 @@
+import Accounts
 import LatchkeyWire
 import Settings
 
@@ -32,9 +33,9 @@ struct PageRenderer: Sendable {
         settingValues = [
             "base": settings.basePath, "rpId": settings.rpID, "signup": settings.signup.rawValue,
             "site": settings.rpName.htmlEscaped, "accounts": settings.accounts.rawValue,
-            "administeringGroups": [settings.adminGroup, settings.helpdeskGroup].compactMap(\.self).joined(
-                separator: ","
-            ).htmlEscaped,
+            "administeringGroups": [settings.adminGroup, settings.helpdeskGroup].compactMap {
+                try? $0.map(GroupName.init)?.text
+            }.joined(separator: ",").htmlEscaped,
             "oidc": String(settings.isOpenIDProvider),
             "adminBase": settings.origins.count == 1 ? settings.basePath : settings.baseURL,
             "adminHost": settings.origins[0].host,

@@ -152,7 +152,7 @@ extension InChromium {
             try visitor.press("End access", toSee: "may still be signed in to: Files, Vault.")
             try waitForStates("Closed", "Being told", "To be closed by hand")
             try visitor.inspect("admin-leaving")
-            try site.sql("UPDATE delivery SET gives_up_at = due_at - INTERVAL 1 DAY")
+            try site.sql("UPDATE delivery SET attempts = 60, gives_up_at = due_at - INTERVAL 1 DAY")
             try waitForStates("Closed", "Failed", "To be closed by hand")
             #expect(try !browser.text().contains("Access has ended."))
 

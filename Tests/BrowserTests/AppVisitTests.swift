@@ -28,5 +28,13 @@ extension InChromium {
             #expect(try browser.texts("#activity li")[1].contains("by an administrator"))
             try visitor.inspect("account-activity")
         }
+
+        @Test func theAdministratorsGroupMayHaveAnyName() throws {
+            let site = try Stack([.adminGroup: "Bu\u{308}ro 100%"])
+            let visitor = try Visitor(named: "alice", on: site)
+            try site.sql("INSERT INTO usergroup (user_id, name) SELECT id, 'Büro 100%' FROM user")
+            try visitor.open("account")
+            try visitor.press("Administration", toSee: "Start of a name or email")
+        }
     }
 }

@@ -20,7 +20,7 @@ extension OpenID {
             site = try #require(Provider.shared)
             person = try Person(on: site.stack)
             inbox = try Inbox()
-            app = try OpenIDApp(on: site.stack, group: "staff,board", telling: inbox.url)
+            app = try OpenIDApp(on: site.stack, group: "staff,board,\u{fe61}", telling: inbox.url)
             try person.join("staff")
         }
 

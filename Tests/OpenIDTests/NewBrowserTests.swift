@@ -36,6 +36,17 @@ extension OpenID {
             #expect(try marks().suffix(2) == [true, true])
         }
 
+        @Test func aRecoveryCodeIsMarkedAndNoFloodOfChangesBuriesAMark() throws {
+            let code = try person.client.succeed("createRecoveryCodes")["codes"]?.array?.first
+            _ = try person.elsewhere()
+            let intruder = App(stack, .browser)
+            try intruder.register("addPasskey", ["grant": code])
+            for index in 0..<20 { try intruder.succeed("updateUser", ["credo": "\(index)"]) }
+            let events = try intruder.succeed("listActivity")["events"]?.array ?? []
+            let marked = events.filter { $0["newBrowser"]?.bool == true }.map { $0["action"]?.string }
+            #expect(events.count == 22 && marked == ["add_passkey", "sign_in"])
+        }
+
         @Test func aPersonSeesTheirOwnActivityAndNothingOfWhoAdministered() throws {
             _ = try Person(on: stack).elsewhere()
             try App(stack).signIn(with: person.passkey) { $0.client.origin = "https://other.example.test" }

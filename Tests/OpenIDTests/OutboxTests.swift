@@ -70,9 +70,11 @@ struct OutboxTests {
             counts.append(inbox.posts.count)
         }
         #expect(try counts == [1, 1, 2, 3] && person.logouts() == [app.id: "pending"])
+        // The day is over, but that may be a wrong clock or a weekend without power.
         try clocked.send(after: 400)
-        try clocked.send(after: 400)
-        #expect(try inbox.posts.count == 4 && person.logouts() == [app.id: "failed"])
+        #expect(try person.logouts() == [app.id: "pending"])
+        for _ in 0..<60 { try clocked.send(after: 60) }
+        #expect(try inbox.posts.count == 60 && person.logouts() == [app.id: "failed"])
         #expect(try stack.latchkey("doctor").output.contains("\(app.name) is not accepting sign-outs"))
         try clocked.send(after: 8 * 86_400)
         #expect(try stack.count("delivery") == 0 && person.logouts() == [app.id: "failed"])
@@ -81,6 +83,30 @@ struct OutboxTests {
         try stack.json("users", "logout", person.name)
         try clocked.send(after: 0)
         #expect(try person.logouts() == [app.id: "sent"])
+    }
+
+    @Test func aSlowAttemptSettlesNothingForTheOneThatTookItsPlace() throws {
+        let inbox = try Inbox(.slow(seconds: 2))
+        let app = try OpenIDApp(on: stack, telling: inbox.url)
+        _ = try app.signIn(person.browser)
+        let clocked = try ClockedSender(replacingPoolOf: stack)
+        try stack.json("users", "logout", person.name)
+        while inbox.posts.isEmpty { try #require(try clocked.sender.send(forUpTo: .milliseconds(10))) }
+        inbox.answer(.status(503))
+        try stack.json("users", "logout", person.name)
+        try clocked.send(after: 1)
+        #expect(try inbox.posts.count == 2 && person.logouts() == [app.id: "pending"] && stack.count("delivery") == 1)
+    }
+
+    @Test func aSessionThatIsEndedForLackOfRoomIsToldToItsApps() throws {
+        let inbox = try Inbox()
+        let app = try OpenIDApp(on: stack, telling: inbox.url)
+        let sid = try app.signIn(person.browser).sid
+        for _ in 0..<100 { _ = try person.elsewhere() }
+        // A pool sweeps as it starts.
+        try stack.restartPool()
+        try inbox.posts(atLeast: 1)
+        #expect(try inbox.sids == [sid] && stack.count("usersession") == 100)
     }
 
     @Test func aClockThatIsSetBackStrandsNothing() throws {

@@ -33,7 +33,7 @@ export async function offerAdministration() {
   if (!link || groups.length === 0) return;
   // Asking `verify` about each group would put a refusal in everyone else's events.
   const answer = await fetch("./?operation=verify").catch(() => null);
-  const own = answer?.headers.get("Latchkey-Groups")?.split(",") ?? [];
+  const own = answer?.headers.get("Latchkey-Groups")?.split(",").map(decodeURIComponent) ?? [];
   const administers = groups.some((group) => own.includes(group));
   link.toggleAttribute("hidden", !administers);
   if (!administers) return;

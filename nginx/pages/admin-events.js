@@ -72,7 +72,7 @@ export function eventRow(event, namesAccount) {
  * @param {AuditEvent} event
  */
 function subjectOf(event) {
-  if (event.newBrowser) return [event.passkeyName, t("account.newBrowser")];
+  if (event.newBrowser && event.action === "sign_in") return [event.passkeyName, t("account.newBrowser")];
   return [...new Set([event.passkeyName, event.refusal && !isOfApp(event) ? null : event.detail])];
 }
 

@@ -60,7 +60,15 @@ package struct Event: Sendable {
     }
 
     /// The detail of a sign-in that brought no `BrowserMark` of its account.
-    package static let newBrowserDetail: String = "new_browser"
+    static let newBrowserDetail: String = "new_browser"
+
+    /// A link or a recovery code also starts a session, and always counts, since it is the way in for a new device.
+    package static func isFromNewBrowser(action: String, refusal: String?, detail: String?) -> Bool {
+        guard refusal == nil, let detail else { return false }
+        let isSignIn = action == Action.signIn.rawValue && detail == newBrowserDetail
+        let grants = [OneTimeSecret.Kind.link.rawValue, OneTimeSecret.Kind.recovery.rawValue]
+        return isSignIn || (action == Action.addPasskey.rawValue && grants.contains(detail))
+    }
 
     var action: Action
     let at: Date

@@ -21,20 +21,33 @@ package struct OwnEvent: Sendable {
 }
 
 extension EventStore {
-    /// The newest first. Refusals are left out, since anyone can cause those.
+    /// The newest first. Refusals are left out, since anyone can cause those. The latest new browsers and new passkeys
+    /// are always among them, so that an intruder cannot bury those under harmless changes.
     package func ownEvents(of id: UserID) throws -> [OwnEvent] {
-        try database.rows(
+        func latest(_ count: Int, where condition: SQL) -> SQL {
             """
-            SELECT at, action, action = \(Event.Action.signIn) AND detail <=> \(Event.newBrowserDetail),
-                actor_kind IS NULL, IF(actor_kind IS NULL, address, NULL), IF(actor_kind IS NULL, user_agent, NULL)
-            FROM event FORCE INDEX (subject)
-            WHERE user_id = \(id) AND anonymous = FALSE AND refusal IS NULL AND action IN (\(list: OwnEvent.actions))
-            ORDER BY id DESC LIMIT \(Limits.ownEvents)
+            (SELECT id, at, action, detail, actor_kind, address, user_agent FROM event FORCE INDEX (subject)
+            WHERE user_id = \(id) AND anonymous = FALSE AND refusal IS NULL AND \(condition)
+            ORDER BY id DESC LIMIT \(count))
+            """
+        }
+        let recent = latest(Limits.ownEvents, where: "action IN (\(list: OwnEvent.actions))")
+        let browsers = latest(
+            Limits.ownAlarms, where: "action = \(Event.Action.signIn) AND detail = \(Event.newBrowserDetail)")
+        let passkeys = latest(Limits.ownAlarms, where: "action = \(Event.Action.addPasskey)")
+        return try database.rows(
+            """
+            SELECT at, action, detail, actor_kind IS NULL, IF(actor_kind IS NULL, address, NULL),
+                IF(actor_kind IS NULL, user_agent, NULL)
+            FROM (\(recent) UNION \(browsers) UNION \(passkeys)) shown ORDER BY id DESC
             """
         ) { row in
-            OwnEvent(
-                at: try row.next(), action: try row.next(), isFromNewBrowser: try row.next(), isByOwner: try row.next(),
-                address: try row.next(), userAgent: try row.next())
+            let at: Date = try row.next()
+            let action: Event.Action = try row.next()
+            let isNew = Event.isFromNewBrowser(action: action.rawValue, refusal: nil, detail: try row.next())
+            return OwnEvent(
+                at: at, action: action, isFromNewBrowser: isNew, isByOwner: try row.next(), address: try row.next(),
+                userAgent: try row.next())
         }
     }
 }

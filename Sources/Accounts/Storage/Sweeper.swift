@@ -89,11 +89,32 @@ package struct Sweeper {
                     ORDER BY id DESC LIMIT 1 OFFSET \(Limits.sessionsPerAccount)
                     """)
                 guard let cutoff = newestSurplus else { continue }
-                try ExpiredRows("usersession", where: "user_id = \(id) AND id <= \(cutoff)")
-                    .delete(from: database, until: shouldStop)
+                try endSessions(of: id, upTo: cutoff, in: database, until: shouldStop)
             }
             guard let last = page?.last, page?.count == pageSize else { return }
             position = last
+        }
+    }
+
+    /// These have not expired, so the apps that they signed in to are told. The rest can go in batches.
+    private static func endSessions(
+        of id: UserID, upTo cutoff: SessionID, in database: Database, until shouldStop: () -> Bool
+    ) throws {
+        let isSurplus: SQL = "user_id = \(id) AND id <= \(cutoff)"
+        let hasApps: SQL = "EXISTS (SELECT 1 FROM appsession p WHERE p.session_id = usersession.id)"
+        try ExpiredRows("usersession", where: "\(isSurplus) AND NOT \(hasApps)").delete(
+            from: database, until: shouldStop)
+        let known: [SessionID] = try database.column("SELECT id FROM usersession WHERE \(isSurplus) AND \(hasApps)")
+        for session in known where !shouldStop() {
+            do {
+                try database.transaction {
+                    try database.users.lock(id)
+                    try database.sessions.delete(session, of: id)
+                }
+            } catch let error as DatabaseError where error.kind == .conflict {
+                // The account is locked. Its next sign-in brings the sweeper back to it.
+                return
+            }
         }
     }
 }

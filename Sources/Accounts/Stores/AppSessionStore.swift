@@ -5,7 +5,7 @@ import MariaDB
 package struct AppSessionStore {
     /// `Account.isAdmitted`, for the account of `p` and the app `a`.
     private static let isAdmitted: SQL = """
-        (FIND_IN_SET('*', a.group_names)
+        (\(isAppGroup("'*'"))
             AND EXISTS (SELECT 1 FROM user u WHERE u.id = p.user_id AND u.account_external_id IS NULL)
         OR EXISTS (SELECT 1 FROM usergroup g WHERE g.user_id = p.user_id AND \(isAppGroup("g.name"))))
         """
@@ -31,7 +31,7 @@ package struct AppSessionStore {
         try database.execute(OutboxWrites.loggingOut(where: condition))
     }
 
-    /// Compares bytes, since case counts in a group's name.
+    /// Compares bytes, since case and accents count in a group's name.
     private static func isAppGroup(_ name: SQL) -> SQL {
         "FIND_IN_SET(CAST(\(name) AS BINARY), CAST(a.group_names AS BINARY))"
     }

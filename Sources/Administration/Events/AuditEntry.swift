@@ -21,7 +21,7 @@ package struct AuditEntry: Sendable {
     package private(set) var userAgent: String?
     package let requestID: String?
 
-    package var isFromNewBrowser: Bool { action == Event.Action.signIn.rawValue && detail == Event.newBrowserDetail }
+    package var isFromNewBrowser: Bool { Event.isFromNewBrowser(action: action, refusal: refusal, detail: detail) }
 
     /// Reads the view that SQL users read, so that both are told of the same actor.
     package static func read(_ ids: [Int], from database: Database) throws -> [AuditEntry] {

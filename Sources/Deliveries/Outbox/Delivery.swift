@@ -51,8 +51,12 @@ package struct Delivery {
     /// Including this one.
     let attempts: Int
     let givesUpAt: Date
+    /// When another pool may take it. It also tells this attempt from a later one at the same row.
+    let leaseEnd: Date
 
     package var receiver: Receiver { queue.receiver }
+
+    func isLastAttempt(at now: Date) -> Bool { now >= givesUpAt && attempts >= DeliveryLimits.leastAttempts }
 
     /// How long to wait after this attempt has failed: 2 seconds, then twice as long each time.
     var pause: TimeInterval { min(TimeInterval(1 << min(attempts, 16)), DeliveryLimits.longestPause) }

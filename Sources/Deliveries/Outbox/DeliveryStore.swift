@@ -27,6 +27,7 @@ struct DeliveryStore {
         // The newest sign-outs go first, since theirs are the sessions that are likely to be in use.
         let isUrgent = queue.receiver.kind == .logout && queue.state == .new
         let order: SQL = isUrgent ? "due_at DESC, event_id DESC, session_id DESC" : "due_at, event_id, session_id"
+        let leaseEnd = now + TimeInterval(queue.seconds) + DeliveryLimits.leaseMargin
         let deliveries = try database.rows(
             """
             SELECT event_id, session_id, user_id, attempts + 1, gives_up_at FROM delivery FORCE INDEX (queue)
@@ -36,9 +37,9 @@ struct DeliveryStore {
         ) { row in
             Delivery(
                 queue: queue, eventID: try row.next(), sessionID: try row.next(), userID: try row.next(),
-                attempts: try row.next(), givesUpAt: try row.next(Date?.self) ?? now + DeliveryLimits.retryPeriod)
+                attempts: try row.next(), givesUpAt: try row.next(Date?.self) ?? now + DeliveryLimits.retryPeriod,
+                leaseEnd: leaseEnd)
         }
-        let leaseEnd = now + TimeInterval(queue.seconds) + DeliveryLimits.leaseMargin
         for delivery in deliveries {
             try database.execute(
                 """
@@ -52,7 +53,7 @@ struct DeliveryStore {
 
     /// False if the delivery was stored again during the attempt, and so stays. The same goes for `abandon`.
     func delete(_ delivery: Delivery) throws -> Bool {
-        try database.execute("DELETE FROM delivery WHERE \(Self.isRow(of: delivery)) AND state = 'tried'").matchedRows
+        try database.execute("DELETE FROM delivery WHERE \(Self.isClaimed(as: delivery))").matchedRows
             == 1
     }
 
@@ -102,11 +103,15 @@ struct DeliveryStore {
         "\(isFor(delivery.receiver)) AND event_id = \(delivery.eventID) AND session_id = \(delivery.sessionID)"
     }
 
+    private static func isClaimed(as delivery: Delivery) -> SQL {
+        "\(isRow(of: delivery)) AND state = 'tried' AND due_at = \(delivery.leaseEnd)"
+    }
+
     private func fail(_ delivery: Delivery, with error: String, at now: Date, setting change: SQL) throws -> Bool {
         try database.execute(
             """
             UPDATE delivery SET error = \(error.printable.clipped(to: 300)), failed_at = \(now), \(change)
-            WHERE \(Self.isRow(of: delivery)) AND state = 'tried'
+            WHERE \(Self.isClaimed(as: delivery))
             """
         ).matchedRows == 1
     }

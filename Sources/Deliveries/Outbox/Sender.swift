@@ -97,7 +97,7 @@ package final class Sender {
                 switch result {
                 case .accepted:
                     try remove(delivery, as: .sent, doing: work)
-                case .failed(let error) where work.now < delivery.givesUpAt:
+                case .failed(let error) where !delivery.isLastAttempt(at: work.now):
                     try database.deliveries.postpone(delivery, after: error, at: work.now)
                 case .failed(let error):
                     guard try database.deliveries.abandon(delivery, after: error, at: work.now) else { continue }
@@ -118,7 +118,7 @@ package final class Sender {
         metrics.add(1, to: .failures, of: receiver.kind)
         if delivery.queue.state == .tried { lastFailedRetry[delivery.queue] = now }
         let facts: JSON = ["kind": receiver.kind.rawValue, "receiver": receiver.id, "cause": error]
-        if now >= delivery.givesUpAt {
+        if delivery.isLastAttempt(at: now) {
             metrics.add(1, to: .abandoned, of: receiver.kind)
             Log.write(.error, "A delivery failed for a day, and is given up.", facts)
         } else if delivery.attempts == 1 {

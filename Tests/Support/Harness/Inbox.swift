@@ -6,6 +6,8 @@ import Posix
 package final class Inbox: Sendable {
     package enum Answer: Sendable {
         case status(Int)
+        /// Status 200, after a while.
+        case slow(seconds: UInt32)
         case redirect(to: String)
         /// Nothing, until the client gives up.
         case silence
@@ -90,6 +92,9 @@ package final class Inbox: Sendable {
         let end = "Content-Length: 0\r\nConnection: close\r\n\r\n"
         switch answer {
         case .status(let status): _ = send("HTTP/1.1 \(status) Answer\r\n" + end)
+        case .slow(let seconds):
+            sleep(seconds)
+            _ = send("HTTP/1.1 200 OK\r\n" + end)
         case .redirect(let url): _ = send("HTTP/1.1 307 Moved\r\nLocation: \(url)\r\n" + end)
         case .silence: _ = receive(from: client)
         case .flood:
