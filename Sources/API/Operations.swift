@@ -1,6 +1,6 @@
 import Endpoints
 
-/// Every value of `?operation=`. docs/api.md describes them.
+/// Every value of `?operation=`. docs/reference/api.md describes them.
 package enum Operations {
     /// The PassKeysDemo app sends even its changes by GET. Other sites cannot abuse that, since a GET needs the token.
     private static let getOrPost: [String] = ["GET", "POST"]

@@ -4,7 +4,7 @@ import Endpoints
 import HTTP
 import LatchkeyWire
 
-/// The operations whose names begin with `admin`. docs/admin-api.md describes them.
+/// The operations whose names begin with `admin`. docs/reference/admin-api.md describes them.
 package enum AdminOperations {
     /// Anyone who is signed in may ask this, so a refusal is only an answer, and leaves no event.
     private static let roleQuestion: String = "adminReadRole"

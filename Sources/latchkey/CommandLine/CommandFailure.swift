@@ -4,7 +4,7 @@ import LatchkeyWire
 import MariaDB
 import Settings
 
-/// Any error, as the person or script that ran a command is told of it. docs/commands.md lists the codes.
+/// Any error, as the person or script that ran a command is told of it. docs/reference/commands.md lists the codes.
 struct CommandFailure {
     let message: String
     /// A stable name for the cause.
