@@ -51,3 +51,14 @@ GRANT SELECT ON appsession TO latchkey_reader;
 GRANT SELECT ON delivery TO latchkey_reader;
 GRANT SELECT ON usergroup TO latchkey_reader;
 GRANT SELECT ON event TO latchkey_reader;
+
+-- Sites.
+GRANT SELECT ON admin_sites TO latchkey_reader;
+GRANT SELECT ON admin_site_accounts TO latchkey_reader;
+GRANT SELECT ON admin_site_keys TO latchkey_reader;
+GRANT SELECT ON admin_site_events TO latchkey_reader;
+GRANT SELECT ON admin_relying_party TO latchkey_reader;
+GRANT SELECT (rp_id, site_origins) ON app TO latchkey_reader;
+GRANT SELECT (site_id) ON user TO latchkey_reader;
+GRANT SELECT (site_id) ON apikey TO latchkey_reader;
+GRANT SELECT ON relyingparty TO latchkey_reader;

@@ -14,7 +14,7 @@ package enum Operations {
         }.batched(as: .signUp),
         .lenient("login", methods: getOrPost, access: .anyone) {
             try ($0.arguments.finishesCeremony ? SignInOperations.finish : SignInOperations.begin)($0, $1)
-        }.batched(as: .signIn),
+        }.batched(as: .signIn).openToSites,
         .lenient("readUser", alias: "read", methods: getOrPost, access: .session, writes: false, ProfileOperations.read)
             .batched(as: .readingSession),
         .lenient("updateUser", alias: "update", methods: getOrPost, access: .session, ProfileOperations.update),
@@ -25,7 +25,8 @@ package enum Operations {
     private static let ownEndpoints: [Endpoint] = [
         .ceremony("confirm", access: .session, begin: ConfirmOperations.begin, finish: ConfirmOperations.finish),
         .ceremony(
-            "addPasskey", access: .sessionIfAny, begin: AddPasskeyOperations.begin, finish: AddPasskeyOperations.finish),
+            "addPasskey", access: .sessionIfAny, begin: AddPasskeyOperations.begin, finish: AddPasskeyOperations.finish
+        ).openToSites,
         .operation("listPasskeys", access: .session, writes: false, PasskeyOperations.list),
         .operation("renamePasskey", access: .session, PasskeyOperations.rename),
         .operation("deletePasskey", access: .session, PasskeyOperations.delete),
@@ -54,6 +55,12 @@ package enum Operations {
 }
 
 extension Endpoint {
+    fileprivate var openToSites: Endpoint {
+        var endpoint = self
+        endpoint.origins = .ownOriginsAndSites
+        return endpoint
+    }
+
     /// Takes any method and origin, because a backend asks on behalf of its own visitor's request.
     fileprivate var forAnyRequest: Endpoint {
         var endpoint = self

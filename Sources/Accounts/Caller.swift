@@ -13,6 +13,8 @@ package struct Caller: Sendable {
     package var isBrowser: Bool = false
     /// The value of that header, if it is one of ours.
     package var origin: String?
+    /// The site that has the origin in that header, if one does.
+    package var site: RegisteredSite?
     /// The cookie that ties a ceremony to the client that began it.
     package var binding: [UInt8]?
     /// Unchecked.

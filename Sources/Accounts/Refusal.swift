@@ -24,6 +24,9 @@ package enum Refusal: ExplainedError, Equatable {
     case invalidGrant
     case invalidTicket
     case wrongContext
+    case unknownSite(String)
+    /// A site's page or account was to have something other than that site's tickets and enrollments.
+    case siteOnly
     case usernameTaken
     case emailTaken
     case userIDTaken
@@ -85,6 +88,13 @@ package enum Refusal: ExplainedError, Equatable {
         case .invalidGrant: (403, "invalid_grant", "The link or code is wrong, has expired or has been used.")
         case .invalidTicket: (400, "invalid_ticket", "The ticket is wrong, has expired or has been used.")
         case .wrongContext: (400, "wrong_context", "The ticket was made for another browser or another action.")
+        case .unknownSite(let text):
+            (404, "unknown_app", "No site has the name or client id \"\(text.printable.clipped(to: 128))\".")
+        case .siteOnly:
+            (
+                403, "site_only",
+                "A site and its accounts get only that site's tickets and enrollments: no session or link."
+            )
         case .usernameTaken: (409, "username_taken", "That username is taken.")
         case .emailTaken: (409, "email_taken", "Another account has that email address.")
         case .userIDTaken: (409, "user_id_taken", "That user id is taken.")

@@ -57,7 +57,8 @@ package struct AccountChanges: AdministrativeService {
         let id = changed.overview.account.id
         if terms == .cleanStart {
             changed.endedSessions += try removeEveryWayIn(to: id)
-            if !changed.overview.isDisabled { changed.link = try administrator.grants.insertLink(to: id) }
+            let takesLink = !changed.overview.isDisabled && changed.overview.account.site == nil
+            if takesLink { changed.link = try administrator.grants.insertLink(to: id) }
         } else {
             guard isPromoted else { return }
             let isOpenedByHelpdesk = changed.overview.openedByHelpdeskAt != nil
@@ -95,6 +96,15 @@ package struct AccountChanges: AdministrativeService {
             let sessions = try work.sessions.all(of: owner).count
             try remove(passkey, of: owner)
             changed.endedSessions = sessions - (try work.sessions.all(of: owner).count)
+        }
+    }
+
+    package func renamePasskey(_ id: CredentialID, of reference: AccountReference, to name: String) throws -> Passkey {
+        try administrator.withLocked(reference, using: [.edit]) { target in
+            var event = work.audit.event(.renamePasskey, about: target.account.id)
+            let passkey = try work.passkeys.rename(id, of: target.account.id, to: name, noting: &event)
+            try database.events.insert([event])
+            return passkey
         }
     }
 

@@ -6,12 +6,19 @@ import MariaDB
 package struct AccountDirectory: AdministrativeService {
     let administrator: Administrator
 
-    /// `query` is the start of a username, an email or a display name.
-    package func accounts(matching query: String?, in group: GroupName?, _ paging: Paging) throws
+    /// `query` is the start of a username, an email or a display name. Without `app`, the accounts are Latchkey's
+    /// own, or for a site's key, that site's.
+    package func accounts(matching query: String?, in group: GroupName?, of app: String? = nil, _ paging: Paging) throws
         -> Page<AccountOverview>
     {
-        try administrator.require(.list)
-        let found = try AccountSearch(query: query, group: group, in: database).page(paging)
+        try administrator.require(.listAccounts)
+        let app = app ?? administrator.backend?.appID
+        let site = try app.flatMap(work.sites.holder)
+        if let key = administrator.backend, key.site != site {
+            throw Refusal.forbidden("A site's key lists only that site's accounts.")
+        }
+        let found = try AccountSearch(query: query, group: group, site: site, onlyManaged: app != nil, in: database)
+            .page(paging)
         guard !found.items.isEmpty else { return Page(items: [], next: nil) }
         let rows = try overviews(where: "u.id IN (\(list: found.items))")
         let byID = Dictionary(rows.map { ($0.account.id, $0) }) { first, _ in first }
@@ -62,7 +69,9 @@ package struct AccountDirectory: AdministrativeService {
     }
 
     /// Anyone may take another account's id as their username, so text that fits two accounts is refused.
-    func find(_ reference: AccountReference) throws -> UserID? { try reference.find(in: database) }
+    func find(_ reference: AccountReference) throws -> UserID? {
+        try reference.find(in: work, for: administrator.backend)
+    }
 
     private func overviews(where condition: SQL) throws -> [AccountOverview] {
         try database.rows("\(AccountOverview.select) WHERE \(condition)") { try AccountOverview(&$0, policy: policy) }

@@ -12,17 +12,34 @@ package struct AccountReference: Sendable {
 
     let text: String
     let reading: Reading
+    /// The name or client id of the account's site. An id needs none, and an external id without one is `default`'s.
+    let app: String?
 
-    package init(_ text: String, as reading: Reading) {
+    package init(_ text: String, as reading: Reading, app: String? = nil) {
+        self.app = app
         self.text = text
         self.reading = reading
     }
 
-    func find(in database: Database) throws -> UserID? {
-        if reading == .externalID { return try database.users.id(external: ExternalID(text)) }
-        let byID = reading == .name ? nil : try database.users.id(spelled: text)
-        let byName = reading == .id ? nil : try database.users.account(named: text)?.id
+    /// For a backend key, another site's account does not exist.
+    func find(in work: Work, for backend: APIKey?) throws -> UserID? {
+        let users = work.database.users
+        let meantApp = app ?? backend?.appID ?? (reading == .externalID ? SiteID.default.text : nil)
+        let site = try meantApp.flatMap(work.sites.holder)
+        if let backend, site != backend.site { return nil }
+        if reading == .externalID { return try users.id(external: ExternalID(text), of: site) }
+
+        var byID = reading == .name ? nil : try users.id(spelled: text)
+        if meantApp != nil, let id = byID, try users.account(id)?.site != site { byID = nil }
+        let byName = reading == .id ? nil : try named(in: users, of: site)
         if let byID, let byName, byID != byName { throw AdministrationError.ambiguous(text, other: byName) }
         return byID ?? byName
+    }
+
+    private func named(in users: UserStore, of site: SiteID?) throws -> UserID? {
+        guard let site else { return try users.account(named: text)?.id }
+        let ids = try users.ids(labelled: text, of: site)
+        guard ids.count < 2 else { throw AdministrationError.sharedName(text) }
+        return ids.first
     }
 }

@@ -28,9 +28,10 @@ struct AccountSearch {
 
     private let database: Database
     private let tables: SQL
+    private let scope: SQL
     private let sections: [Section]
 
-    init(query: String?, group: GroupName?, in database: Database) throws {
+    init(query: String?, group: GroupName?, site: SiteID?, onlyManaged: Bool, in database: Database) throws {
         self.database = database
         let text = try query?.trimmed.nonEmpty?.limited(to: Limits.typedLength, as: "query")
         tables =
@@ -39,7 +40,9 @@ struct AccountSearch {
                 let join: SQL = isSmall ? "STRAIGHT_JOIN user FORCE INDEX (PRIMARY)" : "JOIN user"
                 return "usergroup m \(join) ON id = m.user_id AND m.name = \($0.text)"
             } ?? "user"
-        sections = Self.sections(matching: text)
+        let isManaged: SQL = onlyManaged ? "account_external_id IS NOT NULL" : "TRUE"
+        scope = "site_id = \(site.column) AND \(isManaged)"
+        sections = Self.sections(matching: text, byLabel: site != nil)
     }
 
     func page(_ paging: Paging) throws -> Page<UserID> {
@@ -53,18 +56,20 @@ struct AccountSearch {
         return Page(items: page.items.map(\.id), next: page.next)
     }
 
-    private static func sections(matching query: String?) -> [Section] {
+    private static func sections(matching query: String?, byLabel: Bool) -> [Section] {
+        // A site's accounts have no keys for their names, which need not be unique.
+        let (name, email): (SQL, SQL) = byLabel ? ("username", "account_email") : ("username_key", "email_key")
         guard let query else {
             return [
-                Section(condition: "username_key IS NOT NULL", sortKey: "username_key"),
-                Section(condition: "username_key IS NULL", sortKey: "id"),
+                Section(condition: "\(name) IS NOT NULL", sortKey: name, isUnique: !byLabel),
+                Section(condition: "\(name) IS NULL", sortKey: "id"),
             ]
         }
-        let key = prefixPattern(Username.key(of: query))
-        let (byName, byEmail): (SQL, SQL) = ("username_key LIKE \(key)", "email_key LIKE \(key)")
+        let key = prefixPattern(byLabel ? query : Username.key(of: query))
+        let (byName, byEmail): (SQL, SQL) = ("\(name) LIKE \(key)", "\(email) LIKE \(key)")
         return [
-            Section(condition: byName, sortKey: "username_key"),
-            Section(condition: "\(byEmail) AND (\(byName)) IS NOT TRUE", sortKey: "email_key"),
+            Section(condition: byName, sortKey: name, isUnique: !byLabel),
+            Section(condition: "\(byEmail) AND (\(byName)) IS NOT TRUE", sortKey: email, isUnique: !byLabel),
             Section(
                 condition: "display_name LIKE \(prefixPattern(query)) AND (\(byName) OR \(byEmail)) IS NOT TRUE",
                 sortKey: "display_name", isUnique: false),
@@ -88,7 +93,7 @@ struct AccountSearch {
         return try database.rows(
             """
             SELECT \(key), id FROM \(tables)
-            WHERE \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
+            WHERE \(scope) AND \(section.condition) AND \(rest) ORDER BY \(order) LIMIT \(limit)
             """
         ) { Position(section: number, sortKey: try $0.next(), id: try $0.next()) }
     }

@@ -6,6 +6,7 @@ package enum AdministrationError: ExplainedError {
     case notFound(AccountReference)
     /// The text is the id of one account, and the username of `other`.
     case ambiguous(String, other: UserID)
+    case sharedName(String)
     case usernameTaken(String)
     case nameNotReserved(String)
     case accountDisabled
@@ -15,6 +16,7 @@ package enum AdministrationError: ExplainedError {
     case unknownInvitation
     case unknownKey(String)
     case keyNameTaken(String)
+    case keyNeedsApp
 
     package var explanation: Explanation {
         switch self {
@@ -24,6 +26,11 @@ package enum AdministrationError: ExplainedError {
             (
                 409, "ambiguous_account",
                 "\"\(text)\" is ambiguous: it is the id of one account, and the username of the account \(other)."
+            )
+        case .sharedName(let name):
+            (
+                409, "ambiguous_account",
+                "Several of the site's accounts are called \"\(name)\". Give an id or an external id."
             )
         case .usernameTaken(let name):
             (409, "username_taken", "The username \"\(name)\" is taken, by an account that has it or once had it.")
@@ -48,6 +55,12 @@ package enum AdministrationError: ExplainedError {
                     ? "The helpdesk has opened this account, so it" : "A page on another of the origins")
                     + " may hold one of the account's passkeys, and would be promoted with it. Give a clean start with the "
                     + "promotion (cleanStart, or --clean-start), or accept that risk (keepPasskeys, or --keep-passkeys)."
+            )
+        case .keyNeedsApp:
+            (
+                409, "app_required",
+                "There is a backend key already, so say whose users this one is for. For another site, run latchkey apps "
+                    + "add NAME --site ORIGIN, and give --app NAME. For the same users, give --app default."
             )
         case .unknownInvitation: (404, "unknown_invitation", "No open invitation has that id.")
         case .unknownKey(let name): (404, "unknown_key", "No key has the name \"\(name)\".")

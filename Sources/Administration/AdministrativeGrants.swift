@@ -53,6 +53,7 @@ package struct AdministrativeGrants: AdministrativeService {
 
     package func link(_ reference: AccountReference, for life: TimeInterval?) throws -> (IssuedGrant, Account) {
         try administrator.withLocked(reference, using: [.grant]) { target in
+            guard target.account.site == nil else { throw Refusal.siteOnly }
             guard !target.isDisabled else { throw AdministrationError.accountDisabled }
             return (try insertLink(to: target.account.id, for: life), target.account)
         }

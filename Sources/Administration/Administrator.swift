@@ -17,11 +17,14 @@ package enum AdministrativeActor: Sendable {
         }
     }
 
+    /// Set if the actor is a backend, which sees only its own site.
+    var backend: APIKey? { if case .key(let key) = self, key.role == .backend { key } else { nil } }
+
     /// The actor need not have a role.
     package func record(
         _ refusal: Refusal, of operation: String, about reference: AccountReference?, isChange: Bool, in work: Work
     ) throws {
-        let id = try reference?.find(in: work.database)
+        let id = try? reference?.find(in: work, for: backend)
         try work.audit.recordRefusal(refusal, of: operation, by: identity, about: id, isChange: isChange)
     }
 }
@@ -51,6 +54,8 @@ package struct Administrator: Service {
         work.attribute(to: identity)
     }
 
+    var backend: APIKey? { actor.backend }
+
     package var directory: AccountDirectory { AccountDirectory(administrator: self) }
     package var accounts: AccountChanges { AccountChanges(administrator: self) }
     package var groups: GroupChanges { GroupChanges(administrator: self) }
@@ -59,11 +64,14 @@ package struct Administrator: Service {
     package var keys: KeyChanges { KeyChanges(administrator: self) }
 
     package func require(_ power: Power) throws(Refusal) {
-        guard power.roles.contains(role) else { throw .forbidden("The role \(role) may not \(power.rawValue).") }
+        let isListOfOwnSite = power == .listAccounts && backend?.site != nil
+        guard power.roles.contains(role) || isListOfOwnSite else {
+            throw .forbidden("The role \(role) may not \(power.rawValue).")
+        }
     }
 
     func requireSight(of account: Account) throws(Refusal) {
-        guard role != .backend || account.isManaged else {
+        guard role != .backend || (account.isManaged && account.site == backend?.site) else {
             throw .forbidden("A backend key reaches only managed accounts.")
         }
     }

@@ -8,15 +8,24 @@ package struct KeyChanges: AdministrativeService {
 
     let administrator: Administrator
 
-    package func add(named name: String, role: Role, groups: Set<GroupName>) throws -> KeySecret {
+    /// `app` is for a backend key. Only the first key of `default` may leave it out, so that two sites never share users
+    /// by oversight.
+    package func add(named name: String, role: Role, groups: Set<GroupName>, app: String? = nil) throws -> KeySecret {
         try requireCommandLine()
         guard GroupName.fitOneAccount(groups.map(\.text)) else { throw AdministrationError.tooManyGroups }
         return try database.transaction {
+            let site = try app.flatMap(work.sites.site(namedBy:))
+            if role == .backend, app == nil,
+                try database.keys.all().contains(where: { $0.appID == SiteID.default.text && $0.name != name })
+            {
+                throw AdministrationError.keyNeedsApp
+            }
             guard
                 let secret = try database.keys.insert(
-                    named: name, role: role, groups: groups.map(\.text).sorted(), at: now)
+                    named: name, role: role, groups: groups.map(\.text).sorted(), site: site?.id, at: now)
             else { throw AdministrationError.keyNameTaken(name) }
-            try work.audit.record(.createKey, about: nil, detail: "\(name) (\(role))")
+            try work.audit.record(
+                .createKey, about: nil, detail: "\(name) (\(role))" + (site.map { " for \($0.name)" } ?? ""))
             return secret
         }
     }

@@ -9,7 +9,7 @@ extension AuditEntry: JSONConvertible {
             "id": id, "at": at, "action": action, "refusal": refusal, "anonymous": isAnonymous, "userId": userID,
             "externalId": externalID, "username": username, "actor": actor?.label, "actorKind": actor?.kind.rawValue,
             "actorId": actor?.id, "actorName": actor?.name, "detail": detail, "newBrowser": isFromNewBrowser,
-            "passkeyName": passkeyName,
+            "passkeyName": passkeyName, "app": appID,
             "address": address, "userAgent": userAgent, "requestId": requestID,
         ]
     }

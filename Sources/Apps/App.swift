@@ -48,7 +48,8 @@ extension App: JSONConvertible {
             "redirectUris": settings.redirectURIs.map(\.description),
             "logoutUris": settings.logoutURIs.map(\.description), "gate": settings.gate?.description, "url": homeURL,
             "backchannelLogoutUri": settings.backchannelLogoutURI?.description,
-            "claims": settings.claims.map(\.description), "createdAt": createdAt,
+            "claims": settings.claims.map(\.description), "createdAt": isImplicitDefault ? nil : createdAt,
+            "site": settings.site?.origins ?? [], "rpId": settings.site?.rpID,
         ]
     }
 }

@@ -26,11 +26,11 @@ extension AppRegistry {
     /// nobody out of it, so it is refused unless `mayRemove` is set.
     package func match(_ declared: [DeclaredApp], mayRemove: Bool) throws -> [AppChange] {
         try database.transaction {
-            let others = try all().filter { app in !declared.contains { $0.id.text == app.id } }
+            let others = try database.apps.all().filter { app in !declared.contains { $0.id.text == app.id } }
             guard mayRemove || others.isEmpty else { throw AppRegistryError.undeclared(others.map(\.name)) }
             let removals = try others.map { AppChange(kind: .removed, app: try remove($0.id)) }
             // Updates come before additions, which may need the names and hosts that they free.
-            let existing = Set(try all().map(\.id))
+            let existing = Set(try database.apps.all().map(\.id))
             let ordered =
                 declared.filter { existing.contains($0.id.text) } + declared.filter { !existing.contains($0.id.text) }
             return try removals + ordered.compactMap(bringAbout)

@@ -47,15 +47,20 @@ package struct AppRegistry: Service {
         work = administrator.work
     }
 
-    /// In the order of their names.
+    /// In the order of their names, and then `default` if it is in use and no site.
     package func all() throws -> [App] {
-        try database.apps.all()
+        let apps = try database.apps.all()
+        guard !apps.contains(where: { $0.settings.isDefaultSite }), try database.sites.isDefaultInUse() else {
+            return apps
+        }
+        return apps + [.implicitDefault]
     }
 
     /// `reference` is a client id or a name.
     package func find(_ reference: String) throws -> App {
         guard let app = try database.apps.find(id: reference) ?? database.apps.find(name: reference) else {
-            throw AppRegistryError.notFound(reference)
+            guard reference == SiteID.default.text else { throw AppRegistryError.notFound(reference) }
+            return .implicitDefault
         }
         return app
     }
@@ -65,13 +70,16 @@ package struct AppRegistry: Service {
         _ settings: AppSettings, isPublic: Bool, id: ClientID? = nil, secret chosen: AppSecret? = nil
     ) throws -> (app: App, secret: String?) {
         let settings = try settings.validated(isPublic: isPublic, under: policy)
+        let id = try id ?? (settings.isDefaultSite ? ClientID(SiteID.default.text) : nil)
         let secret = isPublic ? nil : chosen ?? AppSecret()
         let app = App(
             id: (id ?? ClientID()).text, settings: settings, secretHash: secret?.hash, createdAt: now,
             registration: .random(in: 1 ... .max))
         try database.transaction {
             guard try database.apps.count() < AppLimits.apps else { throw AppRegistryError.tooMany }
+            try checkSiteRules(for: app.id, settings, replacing: nil)
             try claiming(settings, for: app.id) { try database.apps.insert(app) }
+            if settings.isDefaultSite { try work.sites.handManagedAccountsToDefault() }
             try work.audit.record(.addApp, about: nil, detail: summary(of: settings))
         }
         return (app, settings.isOpenID ? secret?.text : nil)
@@ -81,10 +89,15 @@ package struct AppRegistry: Service {
         try withLocked(reference) { app in
             var settings = app.settings
             try change(&settings)
+            if app.isImplicitDefault {
+                guard settings.isDefaultSite else { throw InvalidValue("The app default can only be made a site.") }
+                return try add(settings, isPublic: false).app
+            }
             settings = try settings.validated(isPublic: app.isPublic, under: policy)
             guard settings.isOpenID || !app.settings.isOpenID else {
                 throw InvalidValue("An OpenID app keeps a redirect URI. To end its tokens, remove it and add it again.")
             }
+            try checkSiteRules(for: app.id, settings, replacing: app.settings)
             try claiming(settings, for: app.id) { try database.apps.update(app.id, to: settings) }
             if !Set(app.settings.groups).isSubset(of: settings.groups) {
                 try database.appSessions.tellApps(of: .excluded(byApp: app.id))
@@ -109,6 +122,10 @@ package struct AppRegistry: Service {
 
     package func remove(_ reference: String) throws -> App {
         try withLocked(reference) { app in
+            guard !app.isImplicitDefault else {
+                throw InvalidValue("The app default cannot be removed. Remove its keys.")
+            }
+            if app.settings.site != nil { try work.sites.removeKeys(of: SiteID(app.id)) }
             try database.apps.delete(app.id)
             try work.audit.record(.removeApp, about: nil, detail: app.name)
             return app
@@ -142,7 +159,8 @@ package struct AppRegistry: Service {
 
     private func summary(of settings: AppSettings) -> String {
         let facts: [String?] = [
-            "groups \(settings.groups.joined(separator: ","))", settings.gate.map { "gates \($0)" },
+            settings.site.map { "site at \($0.origins.joined(separator: " ")) for \($0.rpID ?? "")" }
+                ?? "groups \(settings.groups.joined(separator: ","))", settings.gate.map { "gates \($0)" },
             settings.isOpenID ? "redirects to \(settings.redirectURIs.map(\.description).joined(separator: " "))" : nil,
             settings.backchannelLogoutURI.map { "tells \($0.origin) of sign-outs" },
             settings.claims.isEmpty ? nil : "claims " + settings.claims.map(\.description).joined(separator: " "),

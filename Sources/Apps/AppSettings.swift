@@ -3,7 +3,7 @@ import LatchkeyWire
 import OAuth
 import Settings
 
-/// What an operator says about an app. It is gated, or speaks OpenID Connect, or both.
+/// What an operator says about an app. It is gated, or speaks OpenID Connect, or both. Or it is a site.
 package struct AppSettings: Sendable {
     private static let answerNames: [String] = ["code", "state", "iss", "error", "error_description"]
 
@@ -12,6 +12,8 @@ package struct AppSettings: Sendable {
     package var groups: [String]
     /// The host that the gate closes for this app.
     package var gate: WebOrigin?
+    /// Set for a site with its own users, which has no groups.
+    package var site: SiteDefinition?
     package var redirectURIs: [RedirectURI] = []
     package var logoutURIs: [RedirectURI] = []
     /// Where the app is told that a session has ended.
@@ -34,6 +36,7 @@ package struct AppSettings: Sendable {
             "redirectUris": redirectURIs == other.redirectURIs, "logoutUris": logoutURIs == other.logoutURIs,
             "backchannelLogoutUri": backchannelLogoutURI == other.backchannelLogoutURI,
             "claims": claims == other.claims, "url": url == other.url,
+            "site": site?.origins == other.site?.origins, "rpId": site?.rpID == other.site?.rpID,
         ]
         return sameness.filter { !$0.value }.map { $0.key }
     }
@@ -42,6 +45,7 @@ package struct AppSettings: Sendable {
     func validated(isPublic: Bool, under policy: Policy) throws(InvalidValue) -> AppSettings {
         var settings = self
         settings.groups = Set(try groups.map(GroupName.orEveryone)).sorted()
+        settings.site = try validatedSite(under: policy)
         try settings.validate(isPublic: isPublic, under: policy)
         return settings
     }
@@ -50,10 +54,12 @@ package struct AppSettings: Sendable {
         guard (1...AppLimits.nameLength).contains(name.unicodeScalars.count), name == name.trimmed.printable else {
             throw InvalidValue("An app's name has 1 to \(AppLimits.nameLength) characters, and no control characters.")
         }
-        guard (1...AppLimits.groups).contains(groups.count) else {
+        guard site != nil || (1...AppLimits.groups).contains(groups.count) else {
             throw InvalidValue("An app has 1 to \(AppLimits.groups) groups.")
         }
-        guard gate != nil || isOpenID else { throw InvalidValue("An app needs a gated host or a redirect URI.") }
+        guard gate != nil || isOpenID || site != nil else {
+            throw InvalidValue("An app needs a gated host or a redirect URI, or must be a site.")
+        }
         if let gate, policy.isSigningHost(gate.host) {
             throw InvalidValue(
                 "Pages on \(gate.host) may use people's passkeys, so it cannot be a gated host. Give the app a host "

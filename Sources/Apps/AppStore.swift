@@ -9,7 +9,8 @@ package struct AppStore {
     /// No secret has the hash that stands in for one which a restore holds back.
     private static let secretHash: SQL = "IF(is_held, UNHEX(REPEAT('00', 32)), secret_hash)"
     private static let columns: SQL = """
-        id, name, group_names, gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url,
+        id, name, group_names, site_origins, rp_id,
+        gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url,
         \(secretHash), created_at, registration
         """
 
@@ -18,6 +19,11 @@ package struct AppStore {
     private static func app(_ row: inout Row) throws -> App {
         let id: String = try row.next()
         var settings = AppSettings(name: try row.next(), groups: groups(in: try row.next()))
+        let origins: String? = try row.next()
+        let rpID: String? = try row.next()
+        settings.site = try origins.map {
+            try SiteDefinition(origins: $0.split(separator: ",").map(String.init), rpID: rpID)
+        }
         settings.gate = try row.next(String?.self).map(WebOrigin.init)
         settings.redirectURIs = try uris(row.next())
         settings.logoutURIs = try uris(row.next())
@@ -39,6 +45,7 @@ package struct AppStore {
     private static func assignments(_ settings: AppSettings) -> SQL {
         """
         name = \(settings.name), group_names = \(settings.groups.joined(separator: ",")),
+        site_origins = \(settings.site?.origins.joined(separator: ",")), rp_id = \(settings.site?.rpID),
         gate_origin = \(settings.gate?.description), gate_host = \(settings.gate?.host),
         redirect_uris = \(settings.redirectURIs.map(\.description).joined(separator: " ")),
         logout_uris = \(settings.logoutURIs.map(\.description).joined(separator: " ")),
@@ -79,6 +86,10 @@ package struct AppStore {
     /// Holds the row until the transaction ends.
     func lock(_ id: String) throws {
         _ = try database.exists("SELECT 1 FROM app WHERE id = \(id) FOR UPDATE")
+    }
+
+    func lockAll() throws {
+        _ = try database.exists("SELECT COUNT(name) FROM app FORCE INDEX (PRIMARY) FOR UPDATE")
     }
 
     func insert(_ app: App) throws {

@@ -17,12 +17,14 @@ package struct AppsFile {
     private struct Entry: Decodable {
         enum CodingKeys: String, CodingKey, CaseIterable {
             case clientId, name, groups, gate, redirectUris, logoutUris, backchannelLogoutUri, allowPlainHttp, url
-            case secretFile, `public`
+            case secretFile, `public`, site, rpId
         }
 
         let clientId: String
         let name: String
-        let groups: [String]
+        let groups: [String]?
+        let site: [String]?
+        let rpId: String?
         let gate: String?
         let redirectUris: [String]?
         let logoutUris: [String]?
@@ -64,7 +66,10 @@ package struct AppsFile {
         var plain = json
         plain["claims"] = nil
         let entry = try plain.decode(Entry.self)
-        var settings = AppSettings(name: entry.name, groups: entry.groups)
+        var settings = AppSettings(name: entry.name, groups: entry.groups ?? [])
+        if entry.site?.isEmpty == false || entry.rpId != nil {
+            settings.site = try Self.naming("site") { try SiteDefinition(origins: entry.site ?? [], rpID: entry.rpId) }
+        }
         settings.gate = try Self.naming("gate") { try entry.gate.map(WebOrigin.init) }
         settings.redirectURIs = try Self.naming("redirectUris") { try (entry.redirectUris ?? []).map(RedirectURI.init) }
         settings.logoutURIs = try Self.naming("logoutUris") { try (entry.logoutUris ?? []).map(RedirectURI.init) }

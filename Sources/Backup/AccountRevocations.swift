@@ -106,8 +106,9 @@ struct AccountRevocations {
         )
         try database.execute(
             """
-            INSERT IGNORE INTO erasure (user_id, kept_name, kept_external_id)
-            SELECT l.id, IFNULL(l.username, l.display_name), l.account_external_id FROM \(accountsMadeSince)
+            INSERT IGNORE INTO erasure (user_id, kept_name, kept_external_id, kept_site_id)
+            SELECT l.id, IFNULL(l.username, l.display_name), l.account_external_id, NULLIF(l.site_id, '')
+            FROM \(accountsMadeSince)
             """)
         try database.execute(
             """

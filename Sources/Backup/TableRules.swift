@@ -24,6 +24,7 @@ package struct TableRule: Sendable {
     package static let all: [TableRule] = [
         TableRule("user", .replaced),
         TableRule("usercredential", .replaced),
+        TableRule("relyingparty", .replaced),
 
         TableRule(
             "usergroup",

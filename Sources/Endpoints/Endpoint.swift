@@ -19,6 +19,8 @@ package struct Endpoint: Sendable {
     package enum OriginPolicy: Sendable {
         /// A request with any other `Origin` is refused.
         case ownOrigins
+        /// The same, but a site's pages may call too. They get no cookie, and none of theirs counts.
+        case ownOriginsAndSites
         /// For an answer that is public, or that changes nothing and that other origins cannot read.
         case anyOrigin
         /// Pages of every origin may read the answer, without cookies. The handler must not read any.

@@ -79,8 +79,12 @@ struct EndpointTable: Sendable {
         }
         let method = request.method
         if endpoint.takesAnyMethod, method != "OPTIONS" { return endpoint }
-        return endpoint.methods.contains(method)
-            ? endpoint : .otherMethod(allowing: endpoint.methods, named: endpoint.name)
+        if endpoint.methods.contains(method) { return endpoint }
+        var standIn = Endpoint.otherMethod(allowing: endpoint.methods, named: endpoint.name)
+        if endpoint.origins == .ownOriginsAndSites {
+            (standIn.origins, standIn.databaseUse) = (.ownOriginsAndSites, .reading)
+        }
+        return standIn
     }
 }
 

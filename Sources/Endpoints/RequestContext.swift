@@ -45,6 +45,7 @@ package final class RequestContext {
                 requestID: requestID)
             caller.isBrowser = origin != .absent
             caller.origin = origin.ours
+            caller.site = origin.site
             caller.sessionCookie = cookies.session
             caller.binding = cookies.binding
             caller.browserMarks = cookies.browserMarks

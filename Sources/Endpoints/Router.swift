@@ -97,7 +97,7 @@ package final class Router: Sendable {
 
     private func route(_ request: Request, on database: Database, in batch: Batch?) -> RoutedRequest {
         let id = request["REQUEST_ID"]?.clipped(to: 64) ?? Hex.encode(SecureRandom.bytes(16))
-        let origin = RequestOrigin(of: request, allowed: browserOrigins)
+        var origin = RequestOrigin(of: request, allowed: browserOrigins)
         var endpoint: Endpoint?
         let context = Result { () throws(APIError) -> RequestContext in
             // Metrics are wanted most during an overload. And if a busy pool called itself unready, its load would
@@ -106,7 +106,7 @@ package final class Router: Sendable {
             guard !isShed || request.isPrivate else { throw APIError.overloaded }
             let match = try table.match(request)
             endpoint = match.endpoint
-            if origin == .foreign, match.endpoint.origins == .ownOrigins { throw APIError.foreignOrigin }
+            origin = try origin.admitted(to: match.endpoint, with: request, on: database)
             let arguments = try Arguments(of: request, reading: match.endpoint.input, query: match.query)
             return RequestContext(
                 request, id: id, origin: origin, arguments: arguments, router: self, database: database, batch: batch)
@@ -123,7 +123,7 @@ package final class Router: Sendable {
         switch outcome {
         case .reply(let reply, let cookies):
             failure = reply.failure
-            response = Self.response(of: reply, cookies: cookies)
+            response = routed.origin.site == nil ? Self.response(of: reply, cookies: cookies) : reply.response
         case .failure(let error):
             failure = error
             response = routed.endpoint?.errorStyle(error) ?? error.response
@@ -155,6 +155,10 @@ package final class Router: Sendable {
         response.add("X-Content-Type-Options", "nosniff")
         response.add("X-Request-Id", id)
         if policy == .everyOrigin { return response.add("Access-Control-Allow-Origin", "*") }
+        if case .site(_, let origin) = origin {
+            response.add("Access-Control-Allow-Origin", origin)
+            response.add("Vary", "Origin")
+        }
         guard case .ours(let origin) = origin, policy != .navigation else { return }
         response.add("Access-Control-Allow-Origin", origin)
         response.add("Access-Control-Allow-Credentials", "true")

@@ -21,8 +21,11 @@ public struct AssertionRequest: Sendable {
     public let userVerification: String
     /// The passkeys that may answer. Empty allows any.
     public let allowedIDs: [Data]
+    /// Whether to throw ``LatchkeyError/cancelled``, with no prompt, if this device itself has no passkey that fits.
+    public let prefersImmediatelyAvailableCredentials: Bool
 
-    init(_ options: PasskeyRequestOptions, style: Style) throws {
+    init(_ options: PasskeyRequestOptions, style: Style, onlyIfAvailable: Bool = false) throws {
+        prefersImmediatelyAvailableCredentials = onlyIfAvailable
         self.style = style
         relyingPartyID = options.rpId
         challenge = try Data(base64URL: options.challenge)

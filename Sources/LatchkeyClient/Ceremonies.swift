@@ -48,20 +48,24 @@ final class Ceremonies {
 
     func authenticate<Answer: Decodable & Sendable>(
         _ operation: String, _ arguments: some Encodable,
-        finishingWith last: some Encodable & Sendable = EmptyMessage(), token: String? = nil
+        finishingWith last: some Encodable & Sendable = EmptyMessage(), token: String? = nil,
+        onlyIfAvailable: Bool = false
     ) async throws -> Answer {
         await stopAutofill()
         let options = try await requestOptions(operation, arguments, token: token)
-        let assertion = try await device.get(AssertionRequest(options, style: .prompt))
+        let assertion = try await device.get(
+            AssertionRequest(options, style: .prompt, onlyIfAvailable: onlyIfAvailable))
         return try await finish(operation, with: assertion, and: last, token: token)
     }
 
-    func signInWithAutofill() async throws -> SignedInAnswer {
+    func signInWithAutofill<Answer: Decodable & Sendable>(
+        _ arguments: some Encodable & Sendable, finishingWith last: some Encodable & Sendable = EmptyMessage()
+    ) async throws -> Answer {
         let earlier = autofill
         earlier?.cancel()
         let offer = Task {
             _ = await earlier?.result
-            return try await keepOffering()
+            return try await keepOffering(arguments)
         }
         autofill = offer
         let assertion = try await withTaskCancellationHandler {
@@ -69,7 +73,7 @@ final class Ceremonies {
         } onCancel: {
             offer.cancel()
         }
-        return try await finish("login", with: assertion, and: EmptyMessage(), token: nil)
+        return try await finish("login", with: assertion, and: last, token: nil)
     }
 
     /// Names only the passkeys whose removal is on record. One that the list merely lacks may come back with a backup.
@@ -110,9 +114,9 @@ final class Ceremonies {
         return begun.publicKey
     }
 
-    private func keepOffering() async throws -> Assertion {
+    private func keepOffering(_ arguments: some Encodable) async throws -> Assertion {
         while true {
-            let options = try await requestOptions("login", BeginSignInRequest(session: .token), token: nil)
+            let options = try await requestOptions("login", arguments, token: nil)
             let request = try AssertionRequest(options, style: .autofill)
             let chosen = try await withThrowingTaskGroup(of: Assertion?.self) { [device] group in
                 group.addTask { try await device.get(request) }

@@ -57,12 +57,15 @@ package final class Connection {
         }
     }
 
+    static func isPrivate(_ url: URL) -> Bool {
+        url.scheme == "https" || (url.scheme == "http" && loopbackHosts.contains(url.host))
+    }
+
     private func url(of operation: String) throws -> URL {
-        let isPrivate = base.scheme == "https" || (base.scheme == "http" && Self.loopbackHosts.contains(base.host))
         var parts = URLComponents(url: base, resolvingAgainstBaseURL: true)
         if parts?.path.hasSuffix("/") == false { parts?.path += "/" }
         parts?.query = "operation=\(operation)"
-        guard isPrivate, let url = parts?.url else {
+        guard Self.isPrivate(base), let url = parts?.url else {
             throw LatchkeyError.wrongServer("Latchkey's URL must start with https://, or http://localhost.")
         }
         return url

@@ -44,10 +44,34 @@ extension Latchkey {
     /// - Returns: The ticket, which works once and for two minutes.
     /// - Throws: ``LatchkeyError/cancelled`` if the person declines.
     public func ticket(context: String, username: String? = nil) async throws(LatchkeyError) -> String {
-        let request = BeginTicketRequest(context: context, username: username)
+        try await ticket(context: context, username: username, preferImmediatelyAvailableCredentials: false)
+    }
+
+    /// Gets a ticket. With `true`, a device that has no passkey of its own shows nothing and throws
+    /// ``LatchkeyError/cancelled``.
+    public func ticket(context: String, username: String? = nil, preferImmediatelyAvailableCredentials: Bool)
+        async throws(LatchkeyError) -> String
+    {
         let answer: TicketAnswer = try await translatingErrors {
-            try await ceremonies.authenticate("login", request, finishingWith: FinishTicketRequest(context: context))
+            try await ceremonies.authenticate(
+                "login", ticketRequest(context, username), finishingWith: FinishTicketRequest(context: context),
+                onlyIfAvailable: preferImmediatelyAvailableCredentials)
         }
         return answer.ticket
+    }
+
+    /// Offers passkeys as ``signInWithAutofill()`` does, and returns a ticket for the one that is chosen.
+    public func ticketWithAutofill(context: String) async throws(LatchkeyError) -> String {
+        let answer: TicketAnswer = try await translatingErrors {
+            try await ceremonies.signInWithAutofill(
+                ticketRequest(context, nil), finishingWith: FinishTicketRequest(context: context))
+        }
+        return answer.ticket
+    }
+
+    private func ticketRequest(_ context: String, _ username: String?) -> BeginTicketRequest {
+        var request = BeginTicketRequest(context: context, username: username)
+        request.app = app
+        return request
     }
 }

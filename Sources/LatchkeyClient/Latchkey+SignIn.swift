@@ -30,8 +30,19 @@ extension Latchkey {
     /// Signs in. Without a `username`, the device offers every passkey that it has for the site.
     @discardableResult
     public func signIn(username: String? = nil) async throws(LatchkeyError) -> User {
+        try await signIn(username: username, preferImmediatelyAvailableCredentials: false)
+    }
+
+    /// Signs in. With `true`, a device that has no passkey of its own shows nothing and throws
+    /// ``LatchkeyError/cancelled``, so an app can try this at launch.
+    @discardableResult
+    public func signIn(username: String? = nil, preferImmediatelyAvailableCredentials: Bool) async throws(LatchkeyError)
+        -> User
+    {
         let request = BeginSignInRequest(username: username, session: .token)
-        return try await start { try await ceremonies.authenticate("login", request) }
+        return try await start {
+            try await ceremonies.authenticate("login", request, onlyIfAvailable: preferImmediatelyAvailableCredentials)
+        }
     }
 
     /// Offers passkeys above the keyboard of a text field whose content type is `username`, until one is chosen.
@@ -40,7 +51,7 @@ extension Latchkey {
     /// On macOS it throws ``LatchkeyError/unsupported``.
     @discardableResult
     public func signInWithAutofill() async throws(LatchkeyError) -> User {
-        try await start { try await ceremonies.signInWithAutofill() }
+        try await start { try await ceremonies.signInWithAutofill(BeginSignInRequest(session: .token)) }
     }
 
     /// Makes a passkey on this device for an existing account, and signs in.

@@ -1,6 +1,10 @@
 import Foundation
 import LatchkeyProtocol
 
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
+
 #if canImport(Combine)
     import Combine
 
@@ -18,6 +22,9 @@ public final class Latchkey {
         @Published
     #endif
     public private(set) var state: SessionState
+
+    /// The name or client id of the site whose tickets this client gets. Nil for the app `default`, until that is a site.
+    public var app: String?
 
     package let connection: Connection
     let ceremonies: Ceremonies
@@ -49,6 +56,20 @@ public final class Latchkey {
                 throw .storage(error.localizedDescription)
             }
         }
+    }
+
+    /// A copy of a request to your own API, with the session's token. Whoever receives that can act as the person.
+    ///
+    /// - Throws: ``LatchkeyError/signedOut`` if there is no token, and ``LatchkeyError/wrongServer(_:)`` for plain HTTP
+    ///   other than to localhost.
+    public func authorized(_ request: URLRequest) throws(LatchkeyError) -> URLRequest {
+        guard let url = request.url, Connection.isPrivate(url) else {
+            throw .wrongServer("A token is sent only to https://, or http://localhost.")
+        }
+        guard let token = try token else { throw .signedOut }
+        var request = request
+        request.setValue("Bearer \(token)", forHTTPHeaderField: "Authorization")
+        return request
     }
 
     /// Asks the server who is signed in, and returns nil if nobody is. Call it at launch.

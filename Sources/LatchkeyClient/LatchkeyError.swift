@@ -32,6 +32,11 @@ public enum LatchkeyError: Error, Equatable, Sendable {
 
     /// Errors of any other type come from a passkey provider.
     init(_ error: any Error) {
+        // Before iOS 18, the system reports an excluded passkey with WebKit's number for `InvalidStateError`.
+        guard ((error as NSError).domain, (error as NSError).code) != ("WKErrorDomain", 8) else {
+            self = .alreadyRegistered
+            return
+        }
         self =
             error as? LatchkeyError ?? (error is CancellationError ? .cancelled : .device(error.localizedDescription))
     }
@@ -64,4 +69,12 @@ public struct Refusal: Equatable, Sendable {
     public let status: Int
     /// Whether this answers a retry after a 5xx. The first attempt may have succeeded, and so caused the refusal.
     public let followsServerFailure: Bool
+
+    /// Makes one from its members, as for a preview.
+    public init(code: String, message: String, status: Int, followsServerFailure: Bool = false) {
+        self.code = code
+        self.message = message
+        self.status = status
+        self.followsServerFailure = followsServerFailure
+    }
 }

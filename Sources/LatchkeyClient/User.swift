@@ -12,13 +12,28 @@ public struct User: Equatable, Identifiable, Sendable {
     public let credo: String
     /// An address that an administrator, an import or a backend has set.
     public let email: String
+    /// What the app's backend calls the account. Nil unless that backend manages it.
+    public let externalId: String?
+
+    /// Makes one from its members, as for a preview.
+    public init(
+        id: String, username: String, displayName: String, credo: String = "", email: String = "",
+        externalId: String? = nil
+    ) {
+        self.id = id
+        self.username = username
+        self.displayName = displayName
+        self.credo = credo
+        self.email = email
+        self.externalId = externalId
+    }
 }
 
 extension User {
     init(_ profile: ProfileAnswer) {
         self.init(
             id: profile.userId, username: profile.username, displayName: profile.displayName, credo: profile.credo,
-            email: profile.email)
+            email: profile.email, externalId: profile.externalId)
     }
 
     init(_ answer: SignedInAnswer) {

@@ -4,6 +4,8 @@ public struct BeginSignInRequest: Codable, Sendable, Equatable {
     public var username: String?
     /// How the session is to be kept. The default is a cookie.
     public var session: SessionKind?
+    /// The name or client id of a site. A site gets only tickets.
+    public var app: String?
 
     /// Makes one from its members.
     public init(username: String? = nil, session: SessionKind? = nil) {

@@ -17,6 +17,8 @@ public struct BeginTicketRequest: Codable, Sendable, Equatable {
     public var context: String
     /// If given, only that account's passkeys can answer.
     public var username: String?
+    /// The name or client id of the site, for a client that sends no `Origin`.
+    public var app: String?
 
     /// Makes one from its members.
     public init(context: String, username: String? = nil) {

@@ -1,5 +1,6 @@
 import Accounts
 import Addresses
+import Apps
 import Deliveries
 import Endpoints
 import FastCGI
@@ -27,7 +28,12 @@ package final class Pool: Sendable {
     /// In a trial, gated locations may share the first origin's host with administration and with other apps' sign-in.
     package init(settings: Settings, isTrial: Bool = false) throws {
         self.settings = settings
-        site = try Site(settings, check: { try $0.requireNoGatedSigningHost(in: $1) })
+        site = try Site(
+            settings,
+            check: { policy, database in
+                try policy.requireNoGatedSigningHost(in: database)
+                try policy.requireAgreement(withSitesAndPasskeysIn: database)
+            })
         housekeeping = Housekeeping(site: site, settings: settings)
         deliveries = DeliveryThread(site: site, settings: settings)
         let pages = try Pages(loading: settings)

@@ -67,11 +67,12 @@ public final class SoftwarePasskeys: PasskeyProvider {
 
     /// Signs with the newest passkey that the request allows. With none, the person can only cancel.
     public func get(_ request: AssertionRequest) async throws -> Assertion {
-        try await prompt()
-        let allowed = passkeys.filter { request.allowedIDs.isEmpty || request.allowedIDs.contains($0.id) }
-        guard let passkey = allowed.last(where: { $0.relyingPartyID == request.relyingPartyID }) else {
-            throw LatchkeyError.cancelled
+        let fits = { (passkey: Passkey) in
+            passkey.relyingPartyID == request.relyingPartyID
+                && (request.allowedIDs.isEmpty || request.allowedIDs.contains(passkey.id))
         }
+        if !request.prefersImmediatelyAvailableCredentials || passkeys.contains(where: fits) { try await prompt() }
+        guard let passkey = passkeys.last(where: fits) else { throw LatchkeyError.cancelled }
         let clientData = try clientData("webauthn.get", challenge: request.challenge)
         let data = try AuthenticatorData(
             relyingPartyID: passkey.relyingPartyID, userPresent: true, userVerified: verifiesUser

@@ -108,7 +108,16 @@ package struct OpenAPIDocument {
         }
         guard endpoint.methods.contains("POST") else { return ["get": operation] }
         operation["requestBody"] = ["required": true, "content": content(about.request)]
+        operation["parameters"] = about.needsAccept ? .array([acceptParameter]) : nil
         return ["post": operation]
+    }
+
+    /// Most generators derive `Accept` from the answers' types and ignore this. The others send none without it.
+    private static var acceptParameter: JSON {
+        [
+            "name": "Accept", "in": "header", "description": "Without it, a new session's token comes as plain text.",
+            "schema": ["type": "string", "default": "application/json"] as JSON,
+        ]
     }
 
     private static func responses(of about: OperationDescription) -> JSON {

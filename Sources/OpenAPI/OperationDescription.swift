@@ -15,8 +15,14 @@ struct OperationDescription: Sendable {
     let answer: Shape?
     /// What a `text/plain` answer holds, if there is one.
     let plainAnswer: String?
+    /// Whether the answer is JSON only if the request asks for that.
+    let needsAccept: Bool
 
-    init(_ summary: String, takes request: Shape = .empty, answers answer: Shape? = .empty, orText: String? = nil) {
+    init(
+        _ summary: String, takes request: Shape = .empty, answers answer: Shape? = .empty, orText: String? = nil,
+        needsAccept: Bool = false
+    ) {
+        self.needsAccept = needsAccept
         self.summary = summary
         self.request = request
         self.answer = answer

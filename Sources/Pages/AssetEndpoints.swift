@@ -3,6 +3,9 @@ import HTTP
 
 /// Serves each asset, and each area of the catalogue, at its plain and its versioned addresses.
 struct AssetEndpoints {
+    /// A browser runs a module from another origin only if that origin allows it.
+    private static let modulesForSites: [String] = ["latchkey.js", "forms.js"]
+
     let renderer: PageRenderer
     let headers: [(name: String, value: String)]
 
@@ -39,6 +42,10 @@ struct AssetEndpoints {
             uniqueKeysWithValues: versions.map {
                 (Array($0.utf8), StaticFile($1, type: type, caching: .forever, headers: headers))
             })
-        return .file(at: .underBase("latchkey/" + name)) { files[$0.query]?.response(to: $0) ?? plain($0) }
+        var endpoint = Endpoint.file(at: .underBase("latchkey/" + name)) {
+            files[$0.query]?.response(to: $0) ?? plain($0)
+        }
+        if Self.modulesForSites.contains(name) { endpoint.origins = .everyOrigin }
+        return endpoint
     }
 }

@@ -56,7 +56,7 @@ struct DatabaseDestination: ImportDestination, Service {
             into: """
                 user (id, id_key, username, username_key, display_name, credo, creation_date, disabled,
                     imported_handle, account_email, email_key, account_email_verified, account_external_id,
-                    removed_passkey_used_at, helpdesk_opened_at, account_given_name, account_family_name)
+                    removed_passkey_used_at, helpdesk_opened_at, account_given_name, account_family_name, site_id)
                 """)
         try database.insert(
             records.flatMap { record in record.passkeys.map { passkeyRow($0, of: record) } },
@@ -104,13 +104,13 @@ struct DatabaseDestination: ImportDestination, Service {
     }
 
     private func userRow(_ record: AccountRecord) -> SQL {
-        let account = record.account
+        let (account, names) = (record.account, record.uniqueNames)
         return """
-            (\(account.id), \(account.id.key), \(account.username), \(account.username.map(Username.key)), \
+            (\(account.id), \(account.id.key), \(account.username), \(names.username), \
             \(account.displayName), \(account.credo), \(record.createdAt), \(record.isDisabled), \
-            \(record.importedHandle.map(Base64.url)), \(account.email), \(account.email.map(Email.key)), \
+            \(record.importedHandle.map(Base64.url)), \(account.email), \(names.email), \
             \(account.isEmailVerified), \(account.externalID), \(record.lastUsedAt), \(record.openedByHelpdeskAt), \
-            \(account.personalName.given), \(account.personalName.family))
+            \(account.personalName.given), \(account.personalName.family), \(account.site.column))
             """
     }
 

@@ -27,7 +27,8 @@ struct ExistingAccounts {
         guard retiredPasskeys.isDisjoint(with: candidate.record.passkeyHashesIfIDIsRandom) else {
             return .refused("It holds a passkey that was deleted here. An import never brings such an account back.")
         }
-        if let name = candidate.record.account.username, let owner = reservedNames[ReservedName.hash(of: name)],
+        if let name = candidate.record.account.username, candidate.record.account.site == nil,
+            let owner = reservedNames[ReservedName.hash(of: name)],
             owner != id.retiredHash
         {
             return .refused("The username \"\(name)\" was another account's. To free it, run users release-name.")

@@ -18,6 +18,7 @@ package struct Exporter {
             let retiredIDs: Int =
                 try database.value("SELECT (SELECT COUNT(*) FROM retired) + (SELECT COUNT(*) FROM reservedname)") ?? 0
             let total = max(accounts, (retiredIDs + RetiredIDs.perLine - 1) / RetiredIDs.perLine)
+            let siteNames = Dictionary(uniqueKeysWithValues: try database.sites.all().map { ($0.id, $0.name) })
             var (retired, isFirst) = (RetiredPages(), true)
             func emit(_ page: consuming [JSON]) throws {
                 if isFirst, !page.isEmpty { (page[0]["exportedLines"], isFirst) = (total.json, false) }
@@ -26,7 +27,7 @@ package struct Exporter {
 
             try database.forEachRange(of: "u.id", in: "user u") { range in
                 var page: [JSON] = []
-                for var line in try records(where: range).map(\.json) {
+                for var line in try records(where: range).map({ $0.line(naming: siteNames) }) {
                     let riders = try retired.next(from: database)
                     line["retired"] = riders?.json
                     page.append(line)

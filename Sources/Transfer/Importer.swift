@@ -18,6 +18,8 @@ package struct Importer {
         /// Whether an address counts as verified where its line does not say.
         package var trustsEmails: Bool = false
         package var credentialIDs: IDSpelling?
+        /// The site for the accounts, by its name or client id.
+        package var app: String?
 
         package init() {}
     }
@@ -46,6 +48,7 @@ package struct Importer {
     private let options: Options
     private let database: Database
     private let policy: Policy
+    private let sites: SiteChoice
     private let destination: any ImportDestination
     private let tell: (_ place: String, _ message: String) -> Void
     private var batch: [Entry] = []
@@ -58,6 +61,7 @@ package struct Importer {
     {
         database = work.database
         policy = work.site.policy
+        sites = try SiteChoice(app: options.app, in: work)
         let real = DatabaseDestination(work: work)
         destination = options.isDryRun ? try DryRunDestination(over: real) : real
         self.options = options
@@ -73,7 +77,7 @@ package struct Importer {
                 try json(&new), ids: options.credentialIDs, trustingEmails: options.trustsEmails)
             if let count = line.exportedLines { tally.exportedLines = (tally.exportedLines ?? 0) + count }
             if let retired = line.retired { try retire(retired, at: place) }
-            if let record = try line.readAccount() {
+            if let record = try line.readAccount(choosing: sites) {
                 batch.append(Entry(place: place, content: .success(Candidate(record)), replacedID: line.replacedID))
                 batchWeight += max(1, record.passkeys.count)
             }

@@ -11,7 +11,7 @@ package struct UniqueKey: Hashable {
     }
 
     let kind: Kind
-    /// As its column holds it.
+    /// As its column holds it. An external id comes after its site's id and a space.
     let value: [UInt8]
 
     package init(_ kind: Kind, _ value: some Sequence<UInt8>) {
@@ -23,6 +23,13 @@ package struct UniqueKey: Hashable {
     static func handle(_ bytes: [UInt8]) -> UniqueKey { UniqueKey(.handle, Base64.url(bytes).utf8) }
 
     var text: String { String(decoding: value, as: UTF8.self) }
+    var columnValue: Value {
+        switch kind {
+        case .recoveryCode: .bytes(value)
+        case .externalID: .text(String(decoding: value.drop { $0 != UInt8(ascii: " ") }.dropFirst(), as: UTF8.self))
+        default: .text(text)
+        }
+    }
     var digest: [UInt8] { SHA256.hash([kind.rawValue] + value) }
 }
 
@@ -38,13 +45,15 @@ struct Candidate {
 
     init(_ record: AccountRecord) {
         let account = record.account
-        let handles = Set(([record.importedHandle] + record.passkeys.map(\.userHandle)).compactMap(\.self))
+        // The handle of a site's passkey means nothing outside that site, and so takes nothing from anyone.
+        let passkeyHandles = account.site == nil ? record.passkeys.map(\.userHandle) : []
+        let handles = Set(([record.importedHandle] + passkeyHandles).compactMap(\.self))
         self.record = record
-        let externalID = account.externalID.map { UniqueKey(.externalID, $0.text.utf8) }
+        let externalID = account.externalID.map { UniqueKey(.externalID, "\(account.site.column) \($0.text)".utf8) }
         id = (record.hasRandomID ? externalID : nil) ?? .id(account.id)
-        var uniqueKeys = [.id(account.id), externalID, account.email.map { UniqueKey(.email, Email.key(of: $0).utf8) }]
+        var uniqueKeys = [.id(account.id), externalID, record.uniqueNames.email.map { UniqueKey(.email, $0.utf8) }]
             .compactMap(\.self)
-        if let name = account.username { uniqueKeys.append(UniqueKey(.username, Username.key(of: name).utf8)) }
+        if let name = record.uniqueNames.username { uniqueKeys.append(UniqueKey(.username, name.utf8)) }
         uniqueKeys += handles.map(UniqueKey.handle)
         uniqueKeys += record.passkeys.map { UniqueKey(.credential, $0.id.base64URL.utf8) }
         self.uniqueKeys = uniqueKeys + record.recoveryCodeHashes.map { UniqueKey(.recoveryCode, $0) }
@@ -64,7 +73,7 @@ struct Candidate {
                 case .credential: "passkey \(taken.text)"
                 case .recoveryCode: "recovery code"
                 case .email: "email \(record.account.email ?? "")"
-                case .externalID: "external id \"\(taken.text)\""
+                case .externalID: "external id \"\(record.account.externalID?.text ?? "")\""
                 }
             return "The \(thing) already belongs to the account \(owner)."
         }
@@ -74,15 +83,23 @@ struct Candidate {
     }
 }
 
+extension AccountRecord {
+    /// The keys of the names that no other account may have. A site's account has none.
+    var uniqueNames: (username: String?, email: String?) {
+        account.site == nil ? (account.username.map(Username.key), account.email.map(Email.key)) : (nil, nil)
+    }
+}
+
 extension Database {
     /// The stored accounts that have any of these.
     func owners(of uniqueKeys: [UniqueKey]) throws -> [UniqueKey: UserID] {
         var owners: [UniqueKey: UserID] = [:]
         for (kind, sought) in Dictionary(grouping: uniqueKeys, by: \.kind) {
-            let values: [Value] = sought.map { kind == .recoveryCode ? .bytes($0.value) : .text($0.text) }
+            let values: [Value] = sought.map(\.columnValue)
             for (owner, table, column) in kind.columns {
+                let value: SQL = kind == .externalID ? "CONCAT(site_id, ' ', \(column))" : column
                 let found = try rows(
-                    "SELECT CAST(\(column) AS BINARY), \(owner) FROM \(table) WHERE \(column) IN", among: values
+                    "SELECT CAST(\(value) AS BINARY), \(owner) FROM \(table) WHERE \(column) IN", among: values
                 ) { (UniqueKey(kind, try $0.next([UInt8].self)), try $0.next(UserID.self)) }
                 owners.merge(found) { first, _ in first }
             }
@@ -99,7 +116,11 @@ extension UniqueKey.Kind {
         case .username: [("id", "user", "username_key")]
         case .email: [("id", "user", "email_key")]
         case .externalID: [("id", "user", "account_external_id")]
-        case .handle: [("id", "user", "imported_handle"), ("user_id", "usercredential", "user_handle")]
+        case .handle:
+            [
+                ("id", "user", "imported_handle"),
+                ("user_id", "usercredential JOIN user ON user.id = user_id AND site_id = ''", "user_handle"),
+            ]
         case .credential: [("user_id", "usercredential", "credential_id")]
         case .recoveryCode: [("IFNULL(user_id, 'that an invitation is for')", "usergrant", "secret_hash")]
         }

@@ -14,7 +14,7 @@ enum Latchkey {
             BackupCommand.self, RestoreCommand.self, ExportCommand.self, ImportCommand.self,
             UsersCommand.self, GroupsCommand.self, EventsCommand.self, KeysCommand.self, InviteCommand.self,
             InvitationsCommand.self,
-            LinkCommand.self, TestSessionCommand.self,
+            LinkCommand.self, TestSessionCommand.self, TestTicketCommand.self,
             AppsCommand.self, WebhooksCommand.self,
         ]
     }

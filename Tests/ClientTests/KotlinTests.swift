@@ -32,7 +32,7 @@ struct KotlinTests {
 
     @Test func enrollsAndGetsATicket() throws {
         let stack = try Stack()
-        let backend = try stack.backend()
+        let backend = try TestSite("shop", on: stack).backend
         let grant = try #require(backend.grant(for: "42")["grant"]?.string)
         let ticket = try run("backend", grant, against: stack).trimmed
         let redeemed = try backend.succeed("redeem", ["ticket": ticket, "context": "pay 5 € + tip"])

@@ -7,6 +7,10 @@
 
 import { Latchkey, LatchkeyError } from "./latchkey.js";
 
+const DOUBLE_CLICK_MS = 1000;
+/** After this long, another press replaces a prompt that has not answered. */
+const PATIENCE_MS = 5000;
+
 const latchkey = new Latchkey();
 
 for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form[data-latchkey]"))) {
@@ -36,29 +40,50 @@ function addTickets(form) {
     latchkey.autofillForTicket(context(), complain).then((answer) => send(answer, submitButton(form)));
   };
 
-  form.addEventListener("submit", (event) => {
-    if (field.value) return;
-    event.preventDefault();
-    latchkey.signInForTicket(context(), { username: form.dataset.username }).then(
-      (answer) => send(answer, event.submitter),
-      (error) => {
-        complain(error);
-        offer();
-      },
-    );
-  });
+  const press = oneAtATime(
+    async (button) => send(await latchkey.signInForTicket(context(), { username: form.dataset.username }), button),
+    (error) => {
+      complain(error);
+      offer();
+    },
+  );
+  form.addEventListener("submit", (event) => field.value || press(event));
   offer();
 }
 
 /** @param {HTMLFormElement} form */
 function addEnrollment(form) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    fetchGrant(form, event.submitter, false)
-      .then((grant) => latchkey.enroll(grant))
-      .then(() => report(form), (error) => report(form, error));
-  });
+  const press = oneAtATime(
+    async (button) => {
+      await latchkey.enroll(await fetchGrant(form, button, false));
+      report(form);
+    },
+    (error) => report(form, error),
+  );
+  form.addEventListener("submit", press);
   if ("upgrade" in form.dataset) latchkey.upgrade(() => fetchGrant(form, submitButton(form), true));
+}
+
+/**
+ * Makes a form's listener, for which a double click is one press. Only the latest press reports a failure.
+ * @param {(button: HTMLElement | null) => Promise<void>} action @param {(error: LatchkeyError) => void} onFailure
+ */
+function oneAtATime(action, onFailure) {
+  let latest = { deafUntil: 0 };
+  return async (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const now = performance.now();
+    if (now < latest.deafUntil) return;
+    const press = { deafUntil: now + PATIENCE_MS };
+    latest = press;
+    try {
+      await action(event.submitter);
+      press.deafUntil = now + DOUBLE_CLICK_MS;
+    } catch (error) {
+      press.deafUntil = 0;
+      if (press === latest) onFailure(/** @type {LatchkeyError} */ (error));
+    }
+  };
 }
 
 /**

@@ -42,8 +42,11 @@ export class Latchkey {
    * @param {string} [settings.rpId] The relying party ID. Without it, the module asks the server.
    * @param {() => void} [settings.onConfirm] Called before an operation stops to ask for a passkey again.
    * @param {"cookie" | "token"} [settings.session] With "token", `signIn` starts a session that only this object has.
+   * @param {string[]} [settings.apis] Origins that `fetch` may call, besides the page's and the server's.
    */
-  constructor({ base = new URL("../", import.meta.url), rpId, onConfirm = () => {}, session = "cookie" } = {}) {
+  constructor({
+    base = new URL("../", import.meta.url), rpId, onConfirm = () => {}, session = "cookie", apis = [],
+  } = {}) {
     /** @private */
     this.base = new URL(base, location.href);
     /** @private */
@@ -52,6 +55,10 @@ export class Latchkey {
     this.onConfirm = onConfirm;
     /** @private @type {{stop: AbortController, ended: Promise<unknown>} | undefined} */
     this.offer = undefined;
+    /** @private @type {AbortController | undefined} */
+    this.prompt = undefined;
+    /** @private */
+    this.apiOrigins = [location.href, this.base, ...apis].map((address) => new URL(address).origin);
     /** @private */
     this.keepsToken = session === "token";
     /** @private @type {{Authorization?: string}} */
@@ -69,6 +76,20 @@ export class Latchkey {
    */
   call(operation, args = {}) {
     return this.confirmingIfAsked(() => this.post(operation, args));
+  }
+
+  /**
+   * The browser's `fetch`, with this session's token or cookie, for calling your own API.
+   * @param {RequestInfo | URL} resource @param {RequestInit} [options] @returns {Promise<Response>}
+   */
+  async fetch(resource, options) {
+    const request = new Request(resource, { credentials: this.keepsToken ? "omit" : "include", ...options });
+    const { origin } = new URL(request.url);
+    if (!this.apiOrigins.includes(origin)) {
+      throw new LatchkeyError("unlisted_api", `${origin} is not in \`apis\`, so it is not sent the session.`);
+    }
+    if (this.authorization.Authorization) request.headers.set("Authorization", this.authorization.Authorization);
+    return fetch(request);
   }
 
   /**
@@ -255,19 +276,28 @@ export class Latchkey {
     return null;
   }
 
-  /** @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method */
+  /**
+   * Cancels any ceremony whose prompt is still open, since some password managers never answer.
+   * @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method
+   */
   async ceremony(operation, args, method) {
     if (!Latchkey.isSupported) throw deviceError("NotSupportedError");
+    this.prompt?.abort();
+    this.prompt = new AbortController();
+    const { signal } = this.prompt;
     await this.stopAutofill();
     const publicKey = await this.begin(operation, args);
-    return this.finish(operation, await askDevice(method, { publicKey }), args);
+    const ask = () => Promise.race([whenAborted(signal), askDevice(method, { publicKey, signal })]);
+    const made = !signal.aborted && (await ask());
+    if (!made) throw deviceError("NotAllowedError");
+    return this.finish(operation, made, args);
   }
 
   /** @private @param {string} operation @param {Arguments} args */
   async begin(operation, { extensions, ...args }) {
     const request = this.keepsToken ? { session: "token", ...args } : args;
     // Two tabs that began at once with no cookie would each be given one, and the later would void the earlier.
-    const { publicKey } = await withLock("begin", () => this.post(operation, request));
+    const { publicKey } = await withLock("begin", () => this.post(operation, request, args.session));
     this.rpId = this.rpId ?? publicKey.rpId ?? publicKey.rp?.id;
     for (const entity of [publicKey.user, publicKey.allowCredentials, publicKey.excludeCredentials].flat()) {
       if (entity) entity.id = decode(entity.id);
@@ -276,9 +306,9 @@ export class Latchkey {
   }
 
   /** @private @param {string} operation @param {Awaited<ReturnType<typeof askDevice>>} made @param {Arguments} args */
-  async finish(operation, { credential, extensionResults }, { context }) {
+  async finish(operation, { credential, extensionResults }, { context, session }) {
     try {
-      const answer = await this.post(operation, { ...credential, context });
+      const answer = await this.post(operation, { ...credential, context }, session);
       if (this.keepsToken && answer.bearerToken) this.authorization = { Authorization: `Bearer ${answer.bearerToken}` };
       delete answer.bearerToken;
       // Not enumerable, so that a site which posts the whole answer does not post a PRF key with it.
@@ -317,24 +347,46 @@ export class Latchkey {
     }
   }
 
-  /** @private @param {string} operation @param {Arguments} args @returns {Promise<any>} */
-  async post(operation, args) {
+  /**
+   * @private @param {string} operation @param {Arguments} args @param {unknown} [session] What a ceremony began with.
+   * @returns {Promise<any>}
+   */
+  async post(operation, args, session) {
+    // Tickets and enrollments need no cookie, and the server accepts none from a site on another origin.
+    const credentials = session === "ticket" || session === "token" ? "same-origin" : "include";
     const response = await fetch(new URL(`?${new URLSearchParams({ operation })}`, this.base), {
       method: "POST",
       // A client with a token of its own must never act as the cookie's account instead.
-      credentials: this.keepsToken ? "omit" : "include",
+      credentials: this.keepsToken ? "omit" : credentials,
       // A page may sign out as it closes.
       keepalive: operation === "logout",
       headers: { Accept: "application/json", "Content-Type": "application/json", ...this.authorization },
       body: JSON.stringify(args),
-    }).catch(() => {
-      throw new LatchkeyError("offline", "The server could not be reached. Check your connection and try again.");
+    }).catch(async () => {
+      throw await explainSilence(this.base);
     });
     const answer = await response.json().catch(() => null);
     if (response.ok && answer) return answer;
     const message = answer?.error ?? `The server gave an unexpected answer (HTTP ${response.status}).`;
     throw new LatchkeyError(answer?.code ?? "unavailable", message, response.status);
   }
+}
+
+/**
+ * A browser reports a refused origin just as it does a broken network. Every origin may read the module, though.
+ * @param {URL} base
+ */
+async function explainSilence(base) {
+  const isReachable = base.origin !== location.origin &&
+    await fetch(new URL("latchkey/latchkey.js", base), { cache: "no-store" }).then(({ ok }) => ok, () => false);
+  if (!isReachable) {
+    return new LatchkeyError("offline", "The server could not be reached. Check your connection and try again.");
+  }
+  console.error(
+    `Latchkey at ${base} refused ${location.origin}, or is overloaded. For tickets and enrollments, run: ` +
+    `latchkey apps add NAME --site ${location.origin}. For sessions, add that origin to LATCHKEY_ORIGINS.`,
+  );
+  return new LatchkeyError("foreign_origin", "The sign-in server refused this page. Tell the site’s administrator.");
 }
 
 /** @param {LatchkeyError} error */
@@ -389,9 +441,7 @@ async function awaitChoice(method, publicKey, stopped) {
   // Timers stand still while a device sleeps, so the wall clock decides.
   const renewAt = Date.now() + publicKey.timeout * RENEW_AT;
   const watch = setInterval(() => Date.now() >= renewAt && abort(), Math.min(publicKey.timeout / 20, 1000));
-  // Some password managers ignore the signal, and would keep the caller waiting for ever.
-  /** @type {Promise<undefined>} */
-  const aborted = new Promise((resolve) => request.signal.addEventListener("abort", () => resolve(undefined)));
+  const aborted = whenAborted(request.signal);
   try {
     const chosen = askDevice(method, { publicKey, mediation: "conditional", signal: request.signal });
     return await Promise.race([aborted, chosen]);
@@ -399,6 +449,14 @@ async function awaitChoice(method, publicKey, stopped) {
     clearInterval(watch);
     abort();
   }
+}
+
+/**
+ * Some password managers ignore the signal, and would keep the caller waiting for ever.
+ * @param {AbortSignal} signal @returns {Promise<undefined>}
+ */
+function whenAborted(signal) {
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
 }
 
 /**
@@ -454,9 +512,16 @@ async function signalDevice(/** @type {string} */ method, /** @type {Arguments} 
 }
 
 /** @param {string} name @param {() => Promise<any>} action */
-function withLock(name, action) {
+async function withLock(name, action) {
   if (!navigator.locks || promptNeedsGesture()) return action();
-  return navigator.locks.request(`latchkey-${name}`, action);
+  /** @type {Promise<any> | undefined} */
+  let result;
+  try {
+    await navigator.locks.request(`latchkey-${name}`, () => (result = action()));
+  } catch {
+    // A browser that blocks storage refuses locks too. If the action itself failed, `result` says so.
+  }
+  return result ?? action();
 }
 
 /**

@@ -103,6 +103,10 @@ export function hasCode(error, ...codes) {
   return error instanceof LatchkeyError && codes.includes(error.code);
 }
 
+const PATIENCE_MS = 60000;
+/** @type {Event | undefined} */
+let latestUse;
+
 /** Whether a button's action is still running. */
 export function isBusy() {
   return document.querySelector("button[aria-disabled]") !== null;
@@ -121,12 +125,17 @@ export function onUse(control, action, onFailure = complain) {
     say();
     // Not `disabled`, which would drop the keyboard's focus.
     button.setAttribute("aria-disabled", "true");
+    latestUse = event;
+    // Some password managers never answer. Another press then takes the place of this one.
+    const release = () => latestUse === event && button.removeAttribute("aria-disabled");
+    const patience = setTimeout(release, PATIENCE_MS);
     try {
       await action();
     } catch (error) {
-      onFailure(error);
+      if (latestUse === event) onFailure(error);
     } finally {
-      button.removeAttribute("aria-disabled");
+      clearTimeout(patience);
+      release();
     }
   });
 }

@@ -33,10 +33,11 @@ foreach ($functions as $function) {
     }
 }
 
+$exists = fn (string $name): bool => class_exists($name) || interface_exists($name);
 $problems = 0;
 foreach ($types as $place => $type) {
     foreach ($type instanceof ReflectionUnionType ? $type->getTypes() : [$type] as $part) {
-        if (!$part instanceof ReflectionNamedType || !($part->isBuiltin() || class_exists($part->getName()))) {
+        if (!$part instanceof ReflectionNamedType || !($part->isBuiltin() || $exists($part->getName()))) {
             fwrite(STDERR, "$place has no type, or one that does not exist.\n");
             $problems++;
         }

@@ -12,11 +12,13 @@ enum AdminAccountOperations {
         let after: String?
         let query: String?
         let group: String?
+        let app: String?
     }
 
     struct UpdateRequest: NamesAccount {
         let userId: String?
         let externalId: String?
+        let app: String?
         let username: String?
         let displayName: String?
         let givenName: String?
@@ -35,13 +37,23 @@ enum AdminAccountOperations {
     struct LogoutRequest: NamesAccount {
         let userId: String?
         let externalId: String?
+        let app: String?
         let revokeCodes: Bool?
     }
 
     struct PasskeyRequest: NamesAccount {
         let userId: String?
         let externalId: String?
+        let app: String?
         let id: String
+    }
+
+    struct RenameRequest: NamesAccount {
+        let userId: String?
+        let externalId: String?
+        let app: String?
+        let id: String
+        let name: String
     }
 
     static func readRole(_ context: RequestContext, _ administrator: Administrator, _: NoArguments) -> JSON {
@@ -56,7 +68,7 @@ enum AdminAccountOperations {
 
     static func list(_: RequestContext, _ administrator: Administrator, _ request: ListRequest) throws -> JSON {
         let page = try administrator.directory.accounts(
-            matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init),
+            matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init), of: request.app?.nonEmpty,
             try Paging(limit: request.limit, after: request.after))
         return ["users": page.items.map(\.answer), "next": page.next]
     }
@@ -102,6 +114,14 @@ enum AdminAccountOperations {
         return [:]
     }
 
+    static func renamePasskey(_: RequestContext, _ administrator: Administrator, _ request: RenameRequest) throws
+        -> JSON
+    {
+        let id = try CredentialID(argument: request.id)
+        let passkey = try administrator.accounts.renamePasskey(id, of: try request.account(), to: request.name)
+        return try JSON(encoding: PasskeyInfo(passkey, in: nil))
+    }
+
     static func releaseUsername(_: RequestContext, _ administrator: Administrator, _ request: ReleaseRequest) throws
         -> JSON
     {
@@ -120,7 +140,8 @@ enum AdminAccountOperations {
 extension AccountOverview {
     package var answer: JSON {
         [
-            "userId": account.id.description, "externalId": account.externalID?.text, "username": account.username,
+            "userId": account.id.description, "externalId": account.externalID?.text, "app": account.appID,
+            "username": account.username,
             "displayName": account.displayName, "email": account.email, "emailVerified": account.isEmailVerified,
             "disabled": isDisabled, "groups": groups, "role": role?.rawValue, "passkeyCount": passkeyCount,
             "createdAt": createdAt, "lastUsedAt": lastUsedAt, "openedByHelpdeskAt": openedByHelpdeskAt,

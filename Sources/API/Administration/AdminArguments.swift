@@ -6,6 +6,8 @@ import LatchkeyWire
 protocol NamesAccount: Decodable, Sendable {
     var userId: String? { get }
     var externalId: String? { get }
+    /// The site that `externalId` belongs to.
+    var app: String? { get }
 }
 
 extension NamesAccount {
@@ -13,7 +15,7 @@ extension NamesAccount {
         switch (userId, externalId) {
         case (nil, nil): return nil
         case (let id?, nil): return AccountReference(id.clipped(to: Limits.typedLength), as: .id)
-        case (nil, let id?): return AccountReference(try ExternalID(id).text, as: .externalID)
+        case (nil, let id?): return AccountReference(try ExternalID(id).text, as: .externalID, app: app)
         default: throw .invalidArgument("Give userId or externalId, not both.")
         }
     }
@@ -27,4 +29,5 @@ extension NamesAccount {
 struct AccountRequest: NamesAccount {
     let userId: String?
     let externalId: String?
+    let app: String?
 }

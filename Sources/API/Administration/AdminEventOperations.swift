@@ -10,6 +10,7 @@ enum AdminEventOperations {
     struct ListRequest: NamesAccount {
         let userId: String?
         let externalId: String?
+        let app: String?
         let limit: Int?
         let after: String?
         let action: String?

@@ -19,6 +19,7 @@ enum AdminGrantOperations {
     struct LinkRequest: NamesAccount {
         let userId: String?
         let externalId: String?
+        let app: String?
         let expiresIn: Int?
     }
 

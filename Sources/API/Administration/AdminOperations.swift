@@ -11,13 +11,14 @@ package enum AdminOperations {
 
     static let endpoints: [Endpoint] = [
         operation(roleQuestion, needing: .read, AdminAccountOperations.readRole),
-        operation("adminListUsers", needing: .list, AdminAccountOperations.list),
+        operation("adminListUsers", needing: .listAccounts, AdminAccountOperations.list),
         operation("adminReadUser", needing: .read, AdminAccountOperations.read),
         // Disabling is the least that an update can do. Each other member needs more.
         operation("adminUpdateUser", needing: .disable, AdminAccountOperations.update),
         operation("adminDeleteUser", needing: .delete, AdminAccountOperations.delete),
         operation("adminLogout", needing: .signOut, AdminAccountOperations.logout),
         operation("adminDeletePasskey", needing: .removePasskeys, AdminAccountOperations.deletePasskey),
+        operation("adminRenamePasskey", needing: .edit, AdminAccountOperations.renamePasskey),
         operation("adminReleaseUsername", needing: .releaseNames, AdminAccountOperations.releaseUsername),
         operation("adminListGroups", needing: .list, AdminAccountOperations.listGroups),
 
@@ -34,7 +35,7 @@ package enum AdminOperations {
         _ name: String, needing power: Power,
         _ handler: @escaping @Sendable (RequestContext, Administrator, Given) throws -> JSON
     ) -> Endpoint {
-        let writes = power != .read && power != .list
+        let writes = ![.read, .list, .listAccounts].contains(power)
         // The arguments are read after the checks of power, so that those are never skipped.
         return .lenient(name, methods: ["POST"], access: .administrator, writes: writes) { context, actor in
             let work = try context.work

@@ -23,7 +23,7 @@ enum BackendOperations {
         let expected = ExpectedAccount(
             userID: request.userId, username: request.username, externalID: try request.externalId.map(ExternalID.init))
         let (ticket, groups) = try context.work.tickets.redeem(
-            TicketSecret(request.ticket), for: try TicketContext(request.context), expecting: expected)
+            TicketSecret(request.ticket), for: try TicketContext(request.context), expecting: expected, by: key)
         let account = ticket.account
         let answer = RedeemAnswer(
             userId: account.id.description, externalId: account.externalID?.text, username: account.username ?? "",

@@ -9,10 +9,13 @@ import Settings
 enum SignInOperations {
     static func begin(_ context: RequestContext, _: Anyone) throws -> Reply {
         let request = try context.arguments.readLeniently(BeginSignInRequest.self)
+        let site = try context.work.sites.site(namedBy: request.app?.nonEmpty)
         if request.session == .ticket {
-            let begun = try context.work.tickets.begin(username: request.username, for: try ticketContext(of: context))
+            let begun = try context.work.tickets.begin(
+                username: request.username, for: try ticketContext(of: context), at: site)
             return try Reply(answer: answer(to: begun, in: context))
         }
+        guard site == nil else { throw Refusal.siteOnly }
         let options = context.ceremonyOptions(.operations, try SessionMode(request.session))
         let begun = try context.work.signIn.begin(username: request.username, options)
         return try Reply(answer: answer(to: begun, in: context), cookies: .bind(options))
@@ -40,7 +43,8 @@ enum SignInOperations {
     }
 
     private static func answer(to begun: BegunAuthentication, in context: RequestContext) throws -> BeginSignInAnswer {
-        let allowedIDs = begun.allowed.isEmpty ? try candidates(for: context) : begun.allowed.map(\.id)
+        let allowedIDs =
+            begun.allowed.isEmpty && !begun.isForSite ? try candidates(for: context) : begun.allowed.map(\.id)
         return BeginSignInAnswer(
             challenge: begun.publicKey.challenge, allowedIDs: allowedIDs.map { Base64.standard($0.bytes) },
             publicKey: begun.publicKey)

@@ -21,7 +21,8 @@ package struct BegunRegistration {
     ) {
         self.account = account
         publicKey = PasskeyCreationOptions(
-            challenge: ceremony.challenge, rp: .init(id: policy.relyingParty.id, name: policy.name),
+            challenge: ceremony.challenge,
+            rp: .init(id: policy.relyingParty(of: ceremony.site).id, name: ceremony.site?.name ?? policy.name),
             user: .init(id: handle.base64URL, name: account.name, displayName: account.displayName),
             pubKeyCredParams: policy.authenticators.algorithms.map { .init(alg: $0.rawValue) },
             timeout: Int(policy.lifetimes.challenge * 1000), excludeCredentials: excluded.map { $0.wire },
@@ -33,12 +34,14 @@ package struct BegunRegistration {
 /// A sign-in or confirmation that has begun.
 package struct BegunAuthentication {
     package let allowed: [CredentialDescriptor]
+    package let isForSite: Bool
     package let publicKey: PasskeyRequestOptions
 
     init(_ ceremony: Ceremony, allowing allowed: [CredentialDescriptor], policy: Policy) {
         self.allowed = allowed
+        isForSite = ceremony.site != nil
         publicKey = PasskeyRequestOptions(
-            challenge: ceremony.challenge, rpId: policy.relyingParty.id,
+            challenge: ceremony.challenge, rpId: policy.relyingParty(of: ceremony.site).id,
             timeout: Int(policy.lifetimes.challenge * 1000), allowCredentials: allowed.map { $0.wire },
             userVerification: ceremony.userVerification.rawValue)
     }

@@ -32,6 +32,7 @@ struct Ceremony: Sendable {
 
     /// Whether it is a sign-in that named no account.
     var isForAnyone: Bool { purpose == .signInAnyone || purpose == .ticketAnyone }
+    var site: RegisteredSite? { options.site }
     var expiresAt: Date { key.expiresAt }
     var id: String { key.id }
 }

@@ -36,11 +36,19 @@ package struct CeremonyOptions: Sendable {
     package let mode: SessionMode
     /// What the finishing request must show again: a cookie's value, a session's id, a context's hash, or nothing.
     package let binding: [UInt8]
+    /// Whose accounts may answer, for which RP ID and from which origins. Nil for Latchkey's own.
+    var site: RegisteredSite?
 
     package init(dialect: Dialect, mode: SessionMode, binding: [UInt8]) {
         self.dialect = dialect
         self.mode = mode
         self.binding = binding
+    }
+
+    /// For a ceremony that uses no cookie and starts no session. A site has no other kind.
+    init(binding: [UInt8], at site: RegisteredSite?) {
+        self.init(dialect: .operations, mode: .token, binding: binding)
+        self.site = site
     }
 
     /// For a ceremony that only this session can finish.

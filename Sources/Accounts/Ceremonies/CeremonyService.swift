@@ -3,10 +3,13 @@ import MariaDB
 import PasskeyVerifier
 
 /// Issues challenges, and recognises them when they come back.
+///
+/// A challenge carries its site from one step to the other, and a site's page can take part in no other's ceremony.
 struct CeremonyService: Service {
     let work: Work
 
-    func begin(_ purpose: Ceremony.Purpose, _ options: CeremonyOptions) -> Ceremony {
+    func begin(_ purpose: Ceremony.Purpose, _ options: CeremonyOptions) throws(Refusal) -> Ceremony {
+        guard callerMayJoin(options.site) else { throw .siteOnly }
         // A browser refuses an automatic upgrade whose options require verification.
         let verification = purpose == .addPasskeyConditionally ? .preferred : policy.userVerification
         return work.seal.issue(
@@ -19,8 +22,13 @@ struct CeremonyService: Service {
         _ purposes: Ceremony.Purpose..., from clientData: ClientData, over dialect: Dialect, in session: Session? = nil,
         for context: TicketContext? = nil
     ) throws -> (ceremony: Ceremony, signed: Challenge) {
-        let opened = work.seal.open(clientData.challenge, over: dialect) { binding(for: $0, $1, session, context) }
-        guard let opened, purposes.contains(opened.ceremony.purpose) else { throw Refusal.challengeInvalid }
+        let site = try work.seal.claimedSite(of: clientData.challenge).flatMap(database.sites.site(numbered:))
+        let opened = work.seal.open(clientData.challenge, over: dialect, at: site) {
+            binding(for: $0, $1, session, context)
+        }
+        guard let opened, purposes.contains(opened.ceremony.purpose), callerMayJoin(site) else {
+            throw Refusal.challengeInvalid
+        }
         guard now < opened.ceremony.expiresAt else { throw Refusal.challengeExpired }
         return opened
     }
@@ -45,13 +53,15 @@ struct CeremonyService: Service {
         -> VerifiedRegistration
     {
         if ceremony.purpose == .addPasskeyConditionally {
-            return try policy.relyingParty.verifyConditionalRegistration(
+            return try policy.relyingParty(of: ceremony.site).verifyConditionalRegistration(
                 response, challenge: challenge, policy: policy.authenticators, at: now)
         }
-        return try policy.relyingParty.verifyRegistration(
+        return try policy.relyingParty(of: ceremony.site).verifyRegistration(
             response, challenge: challenge, userVerification: ceremony.userVerification,
             policy: policy.authenticators, at: now)
     }
+
+    private func callerMayJoin(_ site: RegisteredSite?) -> Bool { work.caller.site == nil || work.caller.site == site }
 
     /// A ceremony of a signed-in person is bound to the session, and one for a ticket to its context. Any other is
     /// bound to the client's cookie, if it has cookies. Nil if this request lacks what it needs.

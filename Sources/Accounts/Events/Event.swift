@@ -30,6 +30,7 @@ package struct Event: Sendable {
         case disableAccount = "disable_account"
         case enableAccount = "enable_account"
         case endSessions = "end_sessions"
+        case changeRPID = "change_rp_id"
         case addToGroup = "add_to_group"
         case removeFromGroup = "remove_from_group"
         case importAccount = "import_account"

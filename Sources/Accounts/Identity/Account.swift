@@ -13,6 +13,8 @@ package struct Account: Sendable {
     package var isEmailVerified: Bool = false
     /// Set on an account that belongs to the operator's backend. It never changes.
     package var externalID: ExternalID?
+    /// Set on a site's account, which is managed, earns only that site's tickets, and has names that are only labels.
+    package var site: SiteID?
 
     package init(id: UserID, username: String?, displayName: String, credo: String = "") {
         self.id = id

@@ -1,6 +1,6 @@
 import MariaDB
 
-/// Removes an account. Its events stay. Those of a personal account keep nothing that tells whose they were, and those
+/// Removes an account. Its events stay. Those of a personal or a site's account keep nothing that tells whose they were, and those
 /// of a staff account keep everything. What it did as an administrator keeps its name either way.
 package struct ErasureService: Service {
     /// A longer history would keep the request waiting, so it is left to the sweeper.
@@ -12,13 +12,13 @@ package struct ErasureService: Service {
     /// The caller's transaction must have locked the account. `deletion` is the event that records this.
     package func erase(_ id: UserID, recordedAs deletion: consuming Event) throws {
         guard let account = try database.users.account(id) else { throw Refusal.unknownAccount }
-        try forgetInvitations(for: account)
+        if account.site == nil { try forgetInvitations(for: account) }
         try work.naming.reserveName(of: account)
         try database.grants.deleteAll(madeBy: id)
         try database.retired.addWithAccount(database.passkeys.all(of: id).map(\.credentialID))
         try database.retired.add(id)
         try database.appSessions.tellApps(of: .all(of: id))
-        let kept = policy.isStaff ? FormerAccount(account) : nil
+        let kept = policy.isStaff && account.site == nil ? FormerAccount(account) : nil
         if kept == nil { try database.events.deleteAnonymous(about: id) }
         let limit = Self.longestHistoryErasedAtOnce
         if try database.events.hasMore(than: limit, of: id) || database.signInChallenges.hasMore(than: limit, of: id) {

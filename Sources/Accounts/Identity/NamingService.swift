@@ -2,6 +2,7 @@ import LatchkeyWire
 import MariaDB
 
 /// Gives out usernames and email addresses. Apps recognise people by these, so no two accounts may share one.
+/// No app sees those of a site's account, which are only labels.
 ///
 /// The changes run in the caller's transaction, which must have locked the account.
 package struct NamingService: Service {
@@ -16,7 +17,7 @@ package struct NamingService: Service {
     package func rename(_ account: Account, to username: Username?) throws {
         guard username.map({ Array($0.text.utf8) }) != account.username.map({ Array($0.utf8) }) else { return }
         try database.users.setUsername(username, for: account.id)
-        if let username { try requireUnreserved(username.text, for: account.id) }
+        if let username, account.site == nil { try requireUnreserved(username.text, for: account.id) }
         try reserveName(of: account)
         try record(.renameAccount, of: account, from: account.username, to: username?.text)
     }
@@ -47,7 +48,7 @@ package struct NamingService: Service {
 
     /// Keeps an account's name from going to anyone else, who would inherit its data in apps that go by name.
     func reserveName(of account: Account) throws {
-        guard let username = account.username, try reservesNames() else { return }
+        guard let username = account.username, account.site == nil, try reservesNames() else { return }
         try database.reservedNames.replace(ReservedName(username, for: account.id))
     }
 

@@ -47,17 +47,24 @@ package struct PasskeyService: Service {
     }
 
     package func rename(_ id: CredentialID, to name: String, in session: Session) throws -> Passkey {
-        let name = try Passkey.checkedName(name)
-        return try work.ownChanges.make(.renamePasskey, in: session) { event in
-            guard var passkey = try all(of: session.account.id).first(where: { $0.credentialID == id }) else {
-                throw Refusal.unknownPasskey
-            }
-            try database.passkeys.rename(passkey.id, to: name)
-            passkey.name = name
-            event.passkeyID = passkey.id
-            event.detail = name
-            return passkey
+        try work.ownChanges.make(.renamePasskey, in: session) { event in
+            try rename(id, of: session.account.id, to: name, noting: &event)
         }
+    }
+
+    /// The caller's transaction must have locked the account, and stores the event.
+    package func rename(_ id: CredentialID, of owner: UserID, to name: String, noting event: inout Event) throws
+        -> Passkey
+    {
+        let name = try Passkey.checkedName(name)
+        guard var passkey = try all(of: owner).first(where: { $0.credentialID == id }) else {
+            throw Refusal.unknownPasskey
+        }
+        try database.passkeys.rename(passkey.id, to: name)
+        passkey.name = name
+        event.passkeyID = passkey.id
+        event.detail = name
+        return passkey
     }
 
     /// Ends the other sessions that the passkey started, and any whose own passkey is already gone. Otherwise a thief

@@ -11,7 +11,7 @@ package struct AddPasskeyService: Service {
             event.attribute(to: session)
             try work.firstOrigin.requireRightToAddAccess(in: session)
             try work.sessions.requireFresh(session)
-            let ceremony = work.ceremonies.begin(.addPasskey, CeremonyOptions(boundTo: session))
+            let ceremony = try work.ceremonies.begin(.addPasskey, CeremonyOptions(boundTo: session))
             return try offer(Registration(account: session.account, passkeyName: name), in: ceremony)
         }
     }
@@ -24,10 +24,12 @@ package struct AddPasskeyService: Service {
         return try work.audit.attempt(.addPasskey) { event in
             let grant = try work.grants.find(secret, ofKinds: [.link, .recovery, .enrollment, .conditionalEnrollment])
             guard let account = try grant.userID.flatMap(database.users.account) else { throw Refusal.invalidGrant }
+            let options = try self.options(options, forGrant: grant, to: account)
             event.userID = account.id
             event.isProven = true
             let isConditional = grant.kind == .conditionalEnrollment
-            let ceremony = work.ceremonies.begin(isConditional ? .addPasskeyConditionally : .addPasskeyByGrant, options)
+            let ceremony = try work.ceremonies.begin(
+                isConditional ? .addPasskeyConditionally : .addPasskeyByGrant, options)
             return try offer(
                 Registration(account: account, passkeyName: name, grantID: grant.id), in: ceremony, grant: grant)
         }
@@ -60,6 +62,19 @@ package struct AddPasskeyService: Service {
         }
     }
 
+    /// The grant decides the site. Links and codes end in a session, so they do not open a site's account.
+    private func options(_ asked: CeremonyOptions, forGrant grant: OneTimeSecret, to account: Account) throws
+        -> CeremonyOptions
+    {
+        let site = try account.site.flatMap(database.sites.site(_:))
+        guard site?.id == account.site, work.caller.site == nil || work.caller.site == site else {
+            throw Refusal.invalidGrant
+        }
+        guard let site else { return asked }
+        guard grant.kind.isEnrollment else { throw Refusal.invalidGrant }
+        return CeremonyOptions(binding: [], at: site)
+    }
+
     private func offer(_ registration: Registration, in ceremony: Ceremony, grant: OneTimeSecret? = nil) throws
         -> BegunRegistration
     {
@@ -80,6 +95,10 @@ package struct AddPasskeyService: Service {
         -> (Passkey, SignedIn?)
     {
         let id = registration.account.id
+        // The account may have become a site's since the first step.
+        guard let account = try database.users.account(id), account.site == ceremony.site?.id else {
+            throw Refusal.invalidGrant
+        }
         try database.execute([RegistrationStore.spending([ceremony])])
         let grant = try registration.grantID.map(work.grants.spend)
         if let grant { try work.firstOrigin.require(signingOf: verified, toUse: grant) }
@@ -88,9 +107,7 @@ package struct AddPasskeyService: Service {
         var event = work.audit.event(.addPasskey, about: id, detail: grant?.kind.rawValue)
         event.passkeyID = passkey.id
         try database.events.insert([event])
-        guard let grant, !grant.kind.isEnrollment, let account = try database.users.account(id) else {
-            return (passkey, nil)
-        }
+        guard let grant, !grant.kind.isEnrollment else { return (passkey, nil) }
 
         try work.grants.noteUse(of: grant, toOpen: id)
         if grant.kind == .recovery { try work.sessions.endSessionsAndLinks(of: id) }

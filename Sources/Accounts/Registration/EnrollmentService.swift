@@ -35,10 +35,10 @@ package struct EnrollmentService: Service {
             event.isProven = true
             // Another request may make or delete the account between the lookup and the transaction.
             while true {
-                let known = try database.users.id(external: enrollee.externalID)
+                let known = try database.users.id(external: enrollee.externalID, of: key.site)
                 event.userID = known
                 let enrolled: (UserID, IssuedGrant)? = try database.transaction {
-                    let account = try known.map { try lock($0) } ?? create(enrollee, in: key.groups)
+                    let account = try known.map { try lock($0) } ?? create(enrollee, by: key)
                     guard let account else { return nil }
                     try updateNames(of: account, to: enrollee, isNew: known == nil)
                     return (account.id, try grant(to: account.id, conditionally: conditionally, by: key))
@@ -57,12 +57,16 @@ package struct EnrollmentService: Service {
     }
 
     /// Nil if the external id has been taken.
-    private func create(_ enrollee: Enrollee, in groups: [String]) throws -> Account? {
+    private func create(_ enrollee: Enrollee, by key: APIKey) throws -> Account? {
+        guard try database.keys.current(key)?.site == key.site else { throw Refusal.invalidKey }
         let name = enrollee.firstDisplayName
-        guard let account = try database.users.insertManaged(enrollee.externalID, displayName: name, at: now) else {
+        guard
+            let account = try database.users.insertManaged(
+                enrollee.externalID, of: key.site, displayName: name, at: now)
+        else {
             return nil
         }
-        for group in groups { try database.groups.add(account.id, to: group) }
+        for group in key.groups { try database.groups.add(account.id, to: group) }
         return account
     }
 

@@ -31,7 +31,7 @@ package struct SignUpService: Service {
 
             let shownName = displayName ?? invitation?.invitee.displayName ?? name ?? Account.defaultDisplayName
             let wanted = Account(id: id, username: name, displayName: shownName)
-            let ceremony = work.ceremonies.begin(.signUp, options)
+            let ceremony = try work.ceremonies.begin(.signUp, options)
             let registration = Registration(account: wanted, handle: handle, grantID: invitation?.id)
             try work.commit(BegunSignUp(registration: registration, ceremony: ceremony, isStaff: policy.isStaff))
             return BegunRegistration(

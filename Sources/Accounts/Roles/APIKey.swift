@@ -11,6 +11,8 @@ package struct APIKey: Sendable {
     package let groups: [String]
     package let createdAt: Date
     package let lastUsedAt: Date?
+    /// The site whose accounts a backend key reaches. It reaches no others.
+    package let site: SiteID?
 }
 
 /// The text of a key: `lk_` and 256 random bits. Only its hash is stored.

@@ -9,7 +9,7 @@ package struct TestSessionService: Service {
 
     /// Makes the account if no account has the name.
     package func account(named username: Username) throws -> Account {
-        try requireTestSite()
+        try policy.relyingParty.requireTestDomain(for: "A test session")
         if let account = try database.users.account(named: username.text) { return account }
         let account = Account(id: .random(), username: username.text, displayName: username.text)
         try database.transaction {
@@ -23,7 +23,7 @@ package struct TestSessionService: Service {
     package func start(_ mode: SessionMode, for account: Account) throws -> (
         token: SessionSecret, cookie: SessionSecret
     ) {
-        try requireTestSite()
+        try policy.relyingParty.requireTestDomain(for: "A test session")
         let secrets = SessionSecret.forNewSession(at: now)
         try database.transaction {
             guard try database.users.lock(account.id) else { throw Refusal.accountDisabled }
@@ -33,12 +33,5 @@ package struct TestSessionService: Service {
             try work.audit.record(.signIn, about: account.id, detail: "test session")
         }
         return (secrets.token, secrets.cookie)
-    }
-
-    /// No public site can be under these top-level names (RFC 6761).
-    private func requireTestSite() throws(Refusal) {
-        guard ["localhost", "test"].contains(policy.relyingParty.id.split(separator: ".").last) else {
-            throw .forbidden("A test session needs an RP ID that is localhost, or ends in .localhost or .test.")
-        }
     }
 }

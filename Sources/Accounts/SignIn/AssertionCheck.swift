@@ -34,7 +34,7 @@ struct AssertionCheck: Service {
         throws -> SigningPasskey
     {
         let id = response.credentialID
-        let passkey = try work.rows(for: id, in: SigningPasskey.lookup).first.map { try SigningPasskey($0) }
+        let passkey = try storedPasskey(id)
         let named = try namedAccount()
         event.userID = named ?? event.userID ?? passkey?.owner.id
         guard let passkey else {
@@ -42,14 +42,27 @@ struct AssertionCheck: Service {
             guard ceremony.isForAnyone else { throw Refusal.wrongAccount }
             throw try database.retired.contains(id) ? Refusal.credentialDeleted : Refusal.unknownCredential
         }
-        let isNamedByCeremony = ceremony.isForAnyone || named == passkey.owner.id
-        if isNamedByCeremony { event.passkeyID = passkey.id }
+        let isNamedByCeremony = try ceremony.isForAnyone || sharesName(passkey.owner, with: named)
+        if isNamedByCeremony { (event.userID, event.passkeyID) = (passkey.owner.id, passkey.id) }
         guard isNamedByCeremony, expected.matches(passkey.owner, withHandles: passkey.storedHandles) else {
             let handles = try handles(of: passkey, given: response.userHandle)
             try requireSignature(of: response, by: passkey.publicKey, handles: handles)
             throw Refusal.wrongAccount
         }
         return passkey
+    }
+
+    /// Every assertion finds its passkey here. One that belongs to another site, or to Latchkey, is as unknown as any.
+    private func storedPasskey(_ id: CredentialID) throws -> SigningPasskey? {
+        let passkey = try work.rows(for: id, in: SigningPasskey.lookup).first.map { try SigningPasskey($0) }
+        return passkey?.owner.site == ceremony.site?.id ? passkey : nil
+    }
+
+    /// Only a site's accounts can share a name with another.
+    private func sharesName(_ owner: Account, with named: UserID?) throws -> Bool {
+        guard let named, named != owner.id else { return named != nil }
+        guard owner.site != nil, let name = owner.username else { return false }
+        return try database.users.account(named)?.username.map(Username.key) == Username.key(of: name)
     }
 
     /// Nil if the ceremony named nobody or a name with no account, or has been spent.
@@ -65,7 +78,7 @@ struct AssertionCheck: Service {
         guard let publicKey = try? CredentialPublicKey(cose: key) else { throw Refusal.storedKeyUnreadable }
         let record = CredentialRecord(
             id: response.credentialID, publicKey: publicKey, signCount: 0, backupEligible: nil, userHandles: handles)
-        _ = try policy.relyingParty.verifyAuthentication(
+        _ = try policy.relyingParty(of: ceremony.site).verifyAuthentication(
             response, challenge: challenge, credential: record, userVerification: ceremony.userVerification)
     }
 
@@ -80,7 +93,7 @@ struct AssertionCheck: Service {
             backupEligible: passkey.backupEligible,
             userHandles: try handles(of: passkey, given: response.userHandle))
         do {
-            return try policy.relyingParty.verifyAuthentication(
+            return try policy.relyingParty(of: ceremony.site).verifyAuthentication(
                 response, challenge: challenge, credential: record, userVerification: ceremony.userVerification,
                 policy: policy.authenticators)
         } catch  where error.check == .counterRegressed {
@@ -103,6 +116,6 @@ struct AssertionCheck: Service {
         let encoded = passkey.storedHandles.map { Array(Base64.url($0).utf8) }
         let known = ceremony.options.dialect.forms(of: owner.handles + passkey.storedHandles + encoded)
         guard !passkey.isHandleKnown, !known.contains(given) else { return known }
-        return try database.users.isAnotherAccounts(handle: given, than: owner) ? [] : [given]
+        return try database.users.isAnotherAccounts(handle: given, than: passkey.owner) ? [] : [given]
     }
 }

@@ -6,7 +6,7 @@ package struct ConfirmationService: Service {
     package let work: Work
 
     package func begin(in session: Session) throws -> BegunAuthentication {
-        let ceremony = work.ceremonies.begin(.confirm, CeremonyOptions(boundTo: session))
+        let ceremony = try work.ceremonies.begin(.confirm, CeremonyOptions(boundTo: session))
         let allowed = try work.signIn.issue(ceremony, to: session.account.id)
         return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
     }

@@ -19,8 +19,9 @@ struct Decoys: Sendable {
     init(key: HMACKey) { self.key = key }
 
     /// They are the same each time, and vary as real ones do.
-    func passkeys(forUsername name: String) throws -> [CredentialDescriptor] {
-        let seed = key.tag(Array("name:\(Username.key(of: name))".utf8))
+    func passkeys(forUsername name: String, of site: SiteID? = nil) throws -> [CredentialDescriptor] {
+        let scope = site.map { "site:\($0.text):" } ?? ""
+        let seed = key.tag(Array("\(scope)name:\(Username.key(of: name))".utf8))
         return try (1...(seed[0] < 192 ? 1 : 2)).map { index in
             let start = Array(key.tag(seed + [UInt8(index)]).prefix(Self.startSize))
             let id = try CredentialID(id(startingWith: start, size: [16, 20, 32][Int(seed[index]) % 3]))

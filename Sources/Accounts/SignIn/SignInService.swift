@@ -15,12 +15,22 @@ package struct SignInService: Service {
         throws -> BegunAuthentication
     {
         guard let username, !username.allSatisfy(\.isWhitespace) else {
-            return BegunAuthentication(work.ceremonies.begin(forAnyone, options), allowing: [], policy: policy)
+            return BegunAuthentication(try work.ceremonies.begin(forAnyone, options), allowing: [], policy: policy)
         }
         let name = try username.trimmed.limited(to: Limits.typedLength, as: "username")
-        let ceremony = work.ceremonies.begin(named, options)
+        let ceremony = try work.ceremonies.begin(named, options)
+        if let site = ceremony.site { return try offer(ceremony, toLabel: name, of: site.id) }
         let owned = try database.users.account(named: name).map { try issue(ceremony, to: $0.id) } ?? []
         let allowed = owned.isEmpty ? try work.seal.decoys.passkeys(forUsername: name) : owned
+        return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
+    }
+
+    /// Any number of a site's accounts may share a name. Then no passkey is listed, and any of theirs may answer.
+    private func offer(_ ceremony: Ceremony, toLabel name: String, of site: SiteID) throws -> BegunAuthentication {
+        let ids = try database.users.ids(labelled: name, of: site)
+        let owned = try ids.first.map { try issue(ceremony, to: $0) } ?? []
+        guard ids.count < 2 else { return BegunAuthentication(ceremony, allowing: [], policy: policy) }
+        let allowed = owned.isEmpty ? try work.seal.decoys.passkeys(forUsername: name, of: site) : owned
         return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
     }
 

@@ -11,8 +11,8 @@ struct ErasureStore {
     /// Nil if the events are to keep nothing.
     func kept(of id: UserID) throws -> FormerAccount? {
         try database.first(
-            "SELECT kept_external_id, kept_name FROM erasure WHERE user_id = \(id) AND kept_name IS NOT NULL"
-        ) { FormerAccount(id: id, externalID: try $0.next(), name: try $0.next()) }
+            "SELECT kept_external_id, kept_site_id, kept_name FROM erasure WHERE user_id = \(id) AND kept_name IS NOT NULL"
+        ) { FormerAccount(id: id, externalID: try $0.next(), site: try $0.next(), name: try $0.next()) }
     }
 
     func remove(_ id: UserID) throws {
@@ -47,7 +47,9 @@ struct ErasureStore {
         }
         try database.execute("SET STATEMENT foreign_key_checks = 0 FOR DELETE FROM user WHERE id = \(id)")
         try database.execute(
-            "INSERT INTO erasure (user_id, kept_name, kept_external_id) VALUES (\(id), \(kept?.name), \(kept?.externalID))"
-        )
+            """
+            INSERT INTO erasure (user_id, kept_name, kept_external_id, kept_site_id)
+            VALUES (\(id), \(kept?.name), \(kept?.externalID), \(kept?.site))
+            """)
     }
 }

@@ -30,7 +30,7 @@ package struct EventStore {
             """
             INSERT INTO event (at, action, refusal, anonymous, user_id, passkey_id, detail, expected, received,
                 address, user_agent, request_id, actor_kind, actor_id, actor_name, former_user_id, former_username,
-                former_external_id)
+                former_external_id, former_site_id)
             VALUES \(list: events.map(Self.row))
             """)
     }
@@ -50,8 +50,11 @@ package struct EventStore {
     /// A sign-in has none of these, so it binds no parameters for them.
     private static func parties(of event: Event) -> SQL {
         let (actor, former) = (event.actor, event.former)
-        guard actor != nil || former != nil else { return "NULL, NULL, NULL, NULL, NULL, NULL" }
-        return "\(actor?.kind), \(actor?.id), \(actor?.name), \(former?.id), \(former?.name), \(former?.externalID)"
+        guard actor != nil || former != nil else { return "NULL, NULL, NULL, NULL, NULL, NULL, NULL" }
+        return """
+            \(actor?.kind), \(actor?.id), \(actor?.name), \(former?.id), \(former?.name), \(former?.externalID), \
+            \(former?.site)
+            """
     }
 
     /// Whether the account's newest event, anonymous ones aside, has this action and came after `time`.
@@ -105,7 +108,7 @@ package struct EventStore {
         guard let former else { return erasure }
         return """
             user_id = NULL, former_user_id = \(former.id), former_username = \(former.name), \
-            former_external_id = \(former.externalID)
+            former_external_id = \(former.externalID), former_site_id = \(former.site)
             """
     }
 }

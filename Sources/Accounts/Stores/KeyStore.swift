@@ -6,13 +6,16 @@ package struct KeyStore {
     let database: Database
 
     /// Returns the new key's secret, or nil if the name is taken.
-    package func insert(named name: String, role: Role, groups: [String], at now: Date) throws -> KeySecret? {
+    package func insert(named name: String, role: Role, groups: [String], site: SiteID?, at now: Date) throws
+        -> KeySecret?
+    {
         let secret = KeySecret()
         do {
             try database.execute(
                 """
-                INSERT INTO apikey (id, name, role, secret_hash, group_names, created_at)
-                VALUES (\(UserID.random()), \(name), \(role), \(secret.hash), \(GroupName.column(groups)), \(now))
+                INSERT INTO apikey (id, name, role, secret_hash, group_names, site_id, created_at)
+                VALUES (\(UserID.random()), \(name), \(role), \(secret.hash), \(GroupName.column(groups)),
+                    \(site == .default ? nil : site), \(now))
                 """)
             return secret
         } catch let error as DatabaseError where error.kind == .duplicate(key: "name") {
@@ -29,6 +32,17 @@ package struct KeyStore {
     }
     func anyExists() throws -> Bool { try database.exists("SELECT 1 FROM apikey LIMIT 1") }
 
+    /// Until the transaction ends, so that making `default` a site does not overlap with making an account for it.
+    func lockKeysOfDefault() throws {
+        _ = try database.exists("SELECT COUNT(*) FROM apikey WHERE role = 'backend' AND site_id IS NULL FOR UPDATE")
+    }
+
+    /// The key as it is once any such change has committed.
+    func current(_ key: APIKey) throws -> APIKey? {
+        _ = try database.exists("SELECT 1 FROM apikey WHERE id = \(key.id) LOCK IN SHARE MODE")
+        return try self.key(key.id)
+    }
+
     func noteUse(of id: String, at now: Date) throws {
         try database.execute("UPDATE apikey SET last_used_at = \(now) WHERE id = \(id)")
     }
@@ -39,11 +53,16 @@ package struct KeyStore {
 
     private func keys(where condition: SQL) throws -> [APIKey] {
         try database.rows(
-            "SELECT id, name, role, group_names, created_at, last_used_at FROM apikey WHERE \(condition) ORDER BY name"
+            """
+            SELECT id, name, role, group_names, created_at, last_used_at,
+                IF(role = 'backend', IFNULL(site_id, (SELECT a.id FROM app a WHERE a.id = 'default')), NULL)
+            FROM apikey WHERE \(condition) ORDER BY name
+            """
         ) { row in
             APIKey(
                 id: try row.next(), name: try row.next(), role: try row.next(),
-                groups: GroupName.list(column: try row.next()), createdAt: try row.next(), lastUsedAt: try row.next())
+                groups: GroupName.list(column: try row.next()), createdAt: try row.next(), lastUsedAt: try row.next(),
+                site: try row.next())
         }
     }
 }

@@ -88,7 +88,20 @@ package struct PasskeyStore {
     }
 
     func oldestCredentialIDs(limit: Int) throws -> [CredentialID] {
-        try database.column("SELECT credential_id FROM usercredential ORDER BY id LIMIT \(limit)")
+        try database.column(
+            """
+            SELECT c.credential_id FROM usercredential c STRAIGHT_JOIN user u ON u.id = c.user_id AND u.site_id = ''
+            ORDER BY c.id LIMIT \(limit)
+            """)
+    }
+
+    /// A passkey whose private key nobody has. Returns the row's number.
+    func insertUnusable(_ id: CredentialID, for owner: UserID, at now: Date) throws -> Int {
+        try database.value(
+            """
+            INSERT INTO usercredential (user_id, credential_id, public_key, name, algorithm, created_at)
+            VALUES (\(owner), \(id), \(Base64.url(Decoys.publicKey)), 'Test ticket', 'ES256', \(now)) RETURNING id
+            """) ?? 0
     }
 
     /// Returns the rows' numbers. This is a plain INSERT under a unique key, so a known credential id can never replace

@@ -20,7 +20,7 @@ package struct ReservedName: Sendable {
 
 /// The `reservedname` table.
 package struct ReservedNameStore {
-    private static let anyApp: SQL = "SELECT 1 FROM app LIMIT 1"
+    private static let anyApp: SQL = "SELECT 1 FROM app WHERE rp_id IS NULL LIMIT 1"
 
     let database: Database
 
@@ -42,7 +42,7 @@ package struct ReservedNameStore {
             .matchedRows == 1
     }
 
-    /// Reservations count for staff accounts, and while an app is registered.
+    /// Reservations count for staff accounts, and while an app other than a site is registered.
     package func areInForce(isStaff: Bool) throws -> Bool { try isStaff || database.exists(Self.anyApp) }
 
     /// Whether a reservation that is in force keeps any of the names from a new account.

@@ -9,8 +9,11 @@ package enum SessionRows {
         s.id, s.token_hash, s.cookie_hash, s.passkey_id, s.from_browser, s.first_origin, s.checked_at, s.created_at,
         s.last_seen_at, \(Account.columns), g.name
         """
-    package static let joins: SQL =
-        "STRAIGHT_JOIN user u ON u.id = s.user_id AND NOT u.disabled LEFT JOIN usergroup g ON g.user_id = u.id"
+    /// A site's account has no session, whatever the table holds.
+    package static let joins: SQL = """
+        STRAIGHT_JOIN user u ON u.id = s.user_id AND NOT u.disabled AND u.site_id = ''
+        LEFT JOIN usergroup g ON g.user_id = u.id
+        """
 }
 
 /// A row of `usersession` with its enabled account, before any secret or time has been checked.

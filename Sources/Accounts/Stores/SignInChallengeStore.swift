@@ -36,6 +36,9 @@ struct SignInChallengeStore {
         for (ceremony, owner) in answered {
             if ceremony.isForAnyone {
                 markers.append("(\(owner), \(ceremony.challenge), \(ceremony.id), \(ceremony.expiresAt), 'spent')")
+            } else if ceremony.site != nil {
+                // It was issued to one of the accounts that share a name, and any of them may have answered.
+                named.append(ceremony.key.condition)
             } else {
                 named.append("\(ceremony.key.condition) AND user_id = \(owner)")
             }

@@ -7,24 +7,24 @@ struct TicketStore {
     let database: Database
 
     func insert(
-        _ secret: TicketSecret, earnedBy assertion: AcceptedAssertion, for context: TicketContext, at now: Date,
-        expiresAt: Date
+        _ secret: TicketSecret, for owner: UserID, passkeyID: Int, userVerified: Bool, _ context: TicketContext,
+        at now: Date
     ) throws {
         try database.execute(
             """
             INSERT INTO userticket (secret_hash, user_id, passkey_id, context_hash, user_verified, created_at, expires_at)
-            VALUES (\(secret.hash), \(assertion.passkey.owner.id), \(assertion.passkey.id), \(context.hash),
-                \(assertion.verified.userVerified), \(now), \(expiresAt))
+            VALUES (\(secret.hash), \(owner), \(passkeyID), \(context.hash), \(userVerified), \(now),
+                \(now + Limits.ticketLife))
             """)
     }
 
-    /// Nil if the ticket was never issued, has been spent or has expired.
-    func live(_ secret: TicketSecret, at now: Date) throws -> Ticket? {
+    /// Nil if the ticket was never issued, has been spent, has expired or is another site's.
+    func live(_ secret: TicketSecret, of site: SiteID?, at now: Date) throws -> Ticket? {
         try database.first(
             """
             SELECT \(Account.columns), c.credential_id, t.user_verified, t.created_at, t.passkey_id, t.context_hash
             FROM userticket t JOIN usercredential c ON c.id = t.passkey_id JOIN user u ON u.id = t.user_id
-            WHERE t.secret_hash = \(secret.hash) AND t.expires_at > \(now)
+            WHERE t.secret_hash = \(secret.hash) AND t.expires_at > \(now) AND u.site_id = \(site.column)
             """
         ) { row in
             Ticket(

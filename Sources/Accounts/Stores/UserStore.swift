@@ -6,7 +6,7 @@ extension Account {
     /// For a query that calls the `user` table `u`.
     package static let columns: SQL = """
         u.id, u.username, u.display_name, u.credo, u.account_email, u.account_email_verified, u.account_external_id,
-        u.account_given_name, u.account_family_name
+        u.account_given_name, u.account_family_name, NULLIF(u.site_id, '')
         """
 
     /// When any passkey of the account `u` was last used, including those that have been removed.
@@ -22,6 +22,7 @@ extension Account {
         isEmailVerified = try row.next()
         externalID = try row.next()
         personalName = try PersonalName(&row)
+        site = try row.next()
     }
 }
 
@@ -44,8 +45,16 @@ package struct UserStore {
         try database.value("SELECT id FROM user WHERE id_key = \(UserID(stored: text).key)")
     }
 
-    package func id(external: ExternalID) throws -> UserID? {
-        try database.value("SELECT id FROM user WHERE account_external_id = \(external)")
+    package func id(external: ExternalID, of site: SiteID?) throws -> UserID? {
+        try database.value("SELECT id FROM user WHERE account_external_id = \(external) AND site_id = \(site.column)")
+    }
+
+    /// Up to two of the site's accounts that have this username, which is enough to tell whether it is shared.
+    package func ids(labelled name: String, of site: SiteID) throws -> [UserID] {
+        let similar = try database.rows(
+            "SELECT \(Account.columns) FROM user u WHERE u.site_id = \(site) AND u.username = \(name) LIMIT 100",
+            Account.init)
+        return similar.filter { $0.username.map(Username.key) == Username.key(of: name) }.prefix(2).map(\.id)
     }
 
     package func id(withEmail address: String) throws -> UserID? {
@@ -79,15 +88,17 @@ package struct UserStore {
             && database.exists("SELECT 1 FROM user WHERE username_key IN (\(list: names.map(Username.key)))")
     }
 
-    /// Whether a user handle means some account other than `owner`, as its id or as one of its handles.
-    func isAnotherAccounts(handle: [UInt8], than owner: UserID) throws -> Bool {
+    /// Whether a user handle means another account of the same site, as its id or as one of its handles.
+    func isAnotherAccounts(handle: [UInt8], than owner: Account) throws -> Bool {
         let keys = UserID.spelled(byHandle: handle).map(\.key)
         let text = Base64.url(handle)
+        let isOther: SQL = "u.id <> \(owner.id) AND u.site_id = \(owner.site.column)"
         return try database.exists(
             """
-            SELECT 1 FROM user WHERE id_key IN (\(list: keys + [""])) AND id <> \(owner)
-            UNION ALL SELECT 1 FROM user WHERE imported_handle = \(text) AND id <> \(owner)
-            UNION ALL SELECT 1 FROM usercredential WHERE user_handle = \(text) AND user_id <> \(owner)
+            SELECT 1 FROM user u WHERE u.id_key IN (\(list: keys + [""])) AND \(isOther)
+            UNION ALL SELECT 1 FROM user u WHERE u.imported_handle = \(text) AND \(isOther)
+            UNION ALL SELECT 1 FROM usercredential c JOIN user u ON u.id = c.user_id
+                WHERE c.user_handle = \(text) AND \(isOther)
             """)
     }
 
@@ -106,14 +117,18 @@ package struct UserStore {
     }
 
     /// Makes a managed account with no username or email, which `NamingService` sets. Nil if the external id is taken.
-    package func insertManaged(_ externalID: ExternalID, displayName: String, at now: Date) throws -> Account? {
+    package func insertManaged(_ externalID: ExternalID, of site: SiteID?, displayName: String, at now: Date) throws
+        -> Account?
+    {
         var account = Account(id: .random(), username: nil, displayName: displayName)
         account.externalID = externalID
+        account.site = site
         do {
             try database.execute(
                 """
-                INSERT INTO user (id, id_key, imported_handle, account_external_id, display_name, creation_date)
-                VALUES (\(account.id), \(account.id.key), \(UserHandle.random()), \(externalID), \(displayName), \(now))
+                INSERT INTO user (id, id_key, imported_handle, account_external_id, site_id, display_name, creation_date)
+                VALUES (\(account.id), \(account.id.key), \(UserHandle.random()), \(externalID), \(site.column),
+                    \(displayName), \(now))
                 """)
             return account
         } catch let error as DatabaseError where error.kind == .duplicate(key: "account_external_id") {
@@ -147,7 +162,10 @@ package struct UserStore {
     func setUsername(_ username: Username?, for id: UserID) throws {
         do {
             try database.execute(
-                "UPDATE user SET username = \(username?.text), username_key = \(username?.key) WHERE id = \(id)")
+                """
+                UPDATE user SET username = \(username?.text), username_key = IF(site_id = '', \(username?.key), NULL)
+                WHERE id = \(id)
+                """)
         } catch let error as DatabaseError where error.kind == .duplicate(key: "username_key") {
             throw Refusal.usernameTaken
         }
@@ -162,7 +180,7 @@ package struct UserStore {
         do {
             try database.execute(
                 """
-                UPDATE user SET account_email = \(email?.text), email_key = \(email?.key),
+                UPDATE user SET account_email = \(email?.text), email_key = IF(site_id = '', \(email?.key), NULL),
                     account_email_verified = \(verified)
                 WHERE id = \(id)
                 """)

@@ -10,8 +10,10 @@ import PasskeyVerifier
 package struct TicketService: Service {
     package let work: Work
 
-    package func begin(username: String?, for context: TicketContext) throws -> BegunAuthentication {
-        let options = CeremonyOptions(dialect: .operations, mode: .token, binding: context.hash)
+    package func begin(username: String?, for context: TicketContext, at site: RegisteredSite? = nil) throws
+        -> BegunAuthentication
+    {
+        let options = CeremonyOptions(binding: context.hash, at: site)
         return try work.signIn.begin(username: username, options, forAnyone: .ticketAnyone, named: .ticketNamed)
     }
 
@@ -34,18 +36,23 @@ package struct TicketService: Service {
             try database.transaction {
                 try AcceptedAssertion.write([assertion], to: database)
                 try database.tickets.insert(
-                    secret, earnedBy: assertion, for: context, at: now, expiresAt: now + Limits.ticketLife)
+                    secret, for: assertion.passkey.owner.id, passkeyID: assertion.passkey.id,
+                    userVerified: assertion.verified.userVerified, context, at: now)
             }
             return secret
         }
     }
 
-    /// Spends the ticket, unless it is refused. The caller must have checked that a backend is asking.
-    package func redeem(_ secret: TicketSecret, for context: TicketContext, expecting expected: ExpectedAccount) throws
+    /// Spends the ticket, unless it is refused. The caller must have checked that the key is a backend's.
+    package func redeem(
+        _ secret: TicketSecret, for context: TicketContext, expecting expected: ExpectedAccount, by key: APIKey
+    ) throws
         -> (ticket: Ticket, groups: [String])
     {
         try work.audit.attempt(.redeemTicket) { event in
-            guard let ticket = try database.tickets.live(secret, at: now) else { throw Refusal.invalidTicket }
+            guard let ticket = try database.tickets.live(secret, of: key.site, at: now) else {
+                throw Refusal.invalidTicket
+            }
             event.userID = ticket.account.id
             event.passkeyID = ticket.passkeyID
             guard ConstantTime.equal(ticket.contextHash, context.hash) else { throw Refusal.wrongContext }

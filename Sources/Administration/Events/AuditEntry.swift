@@ -13,6 +13,8 @@ package struct AuditEntry: Sendable {
     package let userID: String?
     package let username: String?
     package let externalID: String?
+    /// The client id of the app that manages the account.
+    package let appID: String?
     /// Nil for an anonymous refusal.
     package private(set) var actor: EventActor?
     package let detail: String?
@@ -28,7 +30,8 @@ package struct AuditEntry: Sendable {
         guard !ids.isEmpty else { return [] }
         return try database.rows(
             """
-            SELECT event_id, at, action, refusal, anonymous, user_id, username, external_id, actor_kind, actor_id,
+            SELECT event_id, at, action, refusal, anonymous, user_id, username, external_id,
+                (SELECT s.client_id FROM admin_site_events s WHERE s.event_id = admin_events.event_id), actor_kind, actor_id,
                 actor_name, detail, passkey_name, address, user_agent, request_id
             FROM admin_events WHERE event_id IN (\(list: ids)) ORDER BY event_id
             """, AuditEntry.init)
@@ -43,6 +46,7 @@ package struct AuditEntry: Sendable {
         userID = try row.next()
         username = try row.next()
         externalID = try row.next()
+        appID = try row.next()
         actor = try EventActor(&row)
         detail = try row.next()
         passkeyName = try row.next()

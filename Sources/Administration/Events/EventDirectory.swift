@@ -83,9 +83,9 @@ package struct EventDirectory: AdministrativeService {
         guard administrator.role != .backend || [nil, administrator.identity.id].contains(filter.actorID) else {
             throw Refusal.forbidden("A backend key may give only its own id as actorId.")
         }
-        let (subject, onlyManaged) = (try filter.account.map(condition), administrator.role == .backend)
+        let subject = try filter.account.map(condition)
         return try database.consistently {
-            try body(try EventSearch(filter, about: subject, onlyManaged: onlyManaged, in: database))
+            try body(try EventSearch(filter, about: subject, seenBy: administrator.backend, in: database))
         }
     }
 

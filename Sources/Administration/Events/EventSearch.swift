@@ -16,20 +16,23 @@ struct EventSearch {
     private let deadline: ContinuousClock.Instant = .now + longestSearch
 
     /// `subject` is a condition on the event `e`.
-    init(_ filter: EventFilter, about subject: SQL?, onlyManaged: Bool, in database: Database) throws {
-        let isManaged: SQL = """
-            (e.former_external_id IS NOT NULL
-                OR (SELECT u.account_external_id FROM user u WHERE u.id = e.user_id) IS NOT NULL)
-            """
+    init(_ filter: EventFilter, about subject: SQL?, seenBy backend: APIKey?, in database: Database) throws {
         let conditions: [SQL?] = [
             filter.action.map { "e.action = \($0)" },
             filter.isRefused.map { $0 ? "e.refusal IS NOT NULL" : "e.refusal IS NULL" },
-            filter.actorID.map { "e.actor_id = \($0)" }, subject, onlyManaged ? isManaged : nil,
+            filter.actorID.map { "e.actor_id = \($0)" }, subject, backend.map(Self.isAboutAccount),
         ]
         condition = conditions.compactMap(\.self).reduce("TRUE") { "\($0) AND \($1)" }
         lowestID = try database.value("SELECT MIN(id) FROM event") ?? 1
         highestID = try database.value("SELECT MAX(id) FROM event") ?? 0
         self.database = database
+    }
+
+    private static func isAboutAccount(of key: APIKey) -> SQL {
+        """
+        ((e.former_external_id IS NOT NULL AND IFNULL(e.former_site_id, 'default') = \(key.appID))
+            OR (SELECT u.site_id FROM user u WHERE u.id = e.user_id AND u.account_external_id IS NOT NULL) = \(key.site.column))
+        """
     }
 
     /// The first matches from `low` to `high`. If time runs out, `stoppedAt` is the last id that was looked at.

@@ -14,12 +14,14 @@ export class Latchkey {
      * @param {string} [settings.rpId] The relying party ID. Without it, the module asks the server.
      * @param {() => void} [settings.onConfirm] Called before an operation stops to ask for a passkey again.
      * @param {"cookie" | "token"} [settings.session] With "token", `signIn` starts a session that only this object has.
+     * @param {string[]} [settings.apis] Origins that `fetch` may call, besides the page's and the server's.
      */
-    constructor({ base, rpId, onConfirm, session }?: {
+    constructor({ base, rpId, onConfirm, session, apis, }?: {
         base?: string | URL | undefined;
         rpId?: string | undefined;
         onConfirm?: (() => void) | undefined;
         session?: "cookie" | "token" | undefined;
+        apis?: string[] | undefined;
     });
     /** @private */
     private base;
@@ -29,6 +31,10 @@ export class Latchkey {
     private onConfirm;
     /** @private @type {{stop: AbortController, ended: Promise<unknown>} | undefined} */
     private offer;
+    /** @private @type {AbortController | undefined} */
+    private prompt;
+    /** @private */
+    private apiOrigins;
     /** @private */
     private keepsToken;
     /** @private @type {{Authorization?: string}} */
@@ -38,6 +44,11 @@ export class Latchkey {
      * @param {string} operation @param {Arguments} [args] @returns {Promise<any>}
      */
     call(operation: string, args?: Arguments | undefined): Promise<any>;
+    /**
+     * The browser's `fetch`, with this session's token or cookie, for calling your own API.
+     * @param {RequestInfo | URL} resource @param {RequestInit} [options] @returns {Promise<Response>}
+     */
+    fetch(resource: RequestInfo | URL, options?: RequestInit | undefined): Promise<Response>;
     /**
      * Who is signed in, if anyone.
      * @returns {Promise<User | null>}
@@ -142,7 +153,10 @@ export class Latchkey {
     private startOffer;
     /** @private @param {Arguments} args @param {AbortSignal} stopped @param {(error: LatchkeyError) => void} onRefusal */
     private keepOffering;
-    /** @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method */
+    /**
+     * Cancels any ceremony whose prompt is still open, since some password managers never answer.
+     * @private @param {string} operation @param {Arguments} args @param {"create" | "get"} method
+     */
     private ceremony;
     /** @private @param {string} operation @param {Arguments} args */
     private begin;
@@ -157,7 +171,10 @@ export class Latchkey {
     private relyingPartyId;
     /** @private @template T @param {() => Promise<T>} action */
     private confirmingIfAsked;
-    /** @private @param {string} operation @param {Arguments} args @returns {Promise<any>} */
+    /**
+     * @private @param {string} operation @param {Arguments} args @param {unknown} [session] What a ceremony began with.
+     * @returns {Promise<any>}
+     */
     private post;
 }
 export type User = {

@@ -70,8 +70,14 @@ data class Grant(val kind: String, val username: String, val displayName: String
  * One person's account on one Latchkey server.
  *
  * @param baseUrl The site's origin and base path, such as `https://example.com/`. Plain HTTP is for localhost only.
+ * @param app The name or client id of the site whose tickets this client gets.
  */
-class Latchkey(baseUrl: String, private val passkeys: Passkeys, private val tokens: TokenStore) {
+class Latchkey(
+    baseUrl: String,
+    private val passkeys: Passkeys,
+    private val tokens: TokenStore,
+    private val app: String? = null,
+) {
     private val server: Server = Server(baseUrl)
     private val state: MutableStateFlow<User?> = MutableStateFlow(null)
 
@@ -153,7 +159,7 @@ class Latchkey(baseUrl: String, private val passkeys: Passkeys, private val toke
 
     /** Checks a passkey, and returns a ticket for the app's backend to redeem with the same [context]. */
     suspend fun ticket(context: String, username: String? = null): String {
-        val arguments = json("session" to "ticket", "context" to context, "username" to username)
+        val arguments = json("session" to "ticket", "context" to context, "username" to username, "app" to app)
         val credential = passkeys.get(begin("login", arguments, null))
         return post("login", JSONObject(credential).put("context", context), null).read { it.getString("ticket") }
     }

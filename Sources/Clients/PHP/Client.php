@@ -48,9 +48,46 @@ final class Identity
     }
 }
 
+/** Where one visitor's nonce is kept between requests. It must be in the site's session, out of the visitor's reach. */
+interface NonceStore
+{
+    public function get(): ?string;
+
+    public function set(string $nonce): void;
+
+    /** Called at a sign-in. It forgets the nonce, and gives the session a new id. */
+    public function renew(): void;
+}
+
+/** Keeps the nonce in $_SESSION. */
+final class SessionNonceStore implements NonceStore
+{
+    private const KEY = 'latchkey_nonce';
+
+    public function get(): ?string
+    {
+        if (session_status() !== PHP_SESSION_ACTIVE) {
+            throw new LogicException('Call session_start() first, or give the client a NonceStore.');
+        }
+        return $_SESSION[self::KEY] ?? null;
+    }
+
+    public function set(string $nonce): void
+    {
+        $_SESSION[self::KEY] = $nonce;
+    }
+
+    public function renew(): void
+    {
+        unset($_SESSION[self::KEY]);
+        if (!session_regenerate_id(true)) {
+            throw new LogicException('PHP could not give the session a new id.');
+        }
+    }
+}
+
 final class Client
 {
-    private const SESSION_KEY = 'latchkey_nonce';
     private const CONTEXT_BYTES = 1024;
     private const ANSWER_BYTES = 4 << 20;
     /** These come with status 400 or 404, but mean that the request never reached its operation. */
@@ -60,20 +97,23 @@ final class Client
     private readonly string $key;
 
     /**
-     * @param string $url Where Latchkey is mounted, such as `https://example.com/auth/`.
-     * @param string $key From `latchkey keys add NAME --role backend`.
+     * @param string $url Latchkey's address, such as `https://login.example.com/`.
+     * @param string $key From `latchkey keys add NAME --role backend --app SITE`.
      * @param float $timeout The seconds to wait for the connection, and for each read.
+     * @param bool $allowPlainHttp Only for a private network, since plain HTTP shows the key to whoever is on it.
      */
     public function __construct(
         string $url,
         #[SensitiveParameter] string $key,
         private readonly float $timeout = 5.0,
+        private readonly NonceStore $nonces = new SessionNonceStore(),
+        bool $allowPlainHttp = false,
     ) {
         $this->url = rtrim(trim($url), '/') . '/';
         $this->key = trim($key);
-        // Plain HTTP would show the key to the network.
-        if (!preg_match('~^(https://[^/?#@]+|http://(localhost|127\.0\.0\.1|\[::1])(:\d+)?)/[^?#]*$~', $this->url)) {
-            throw new InvalidArgumentException('The URL must be https://HOST/PATH, or http:// on localhost.');
+        $plainHosts = $allowPlainHttp ? '[^/?#@]+' : '(localhost|127\.0\.0\.1|\[::1])(:\d+)?';
+        if (!preg_match("~^(https://[^/?#@]+|http://$plainHosts)/[^?#]*$~", $this->url)) {
+            throw new InvalidArgumentException('The URL must be https://HOST/PATH, unless allowPlainHttp is true.');
         }
         if (!preg_match('/^lk_[\w-]+$/', $this->key)) {
             throw new InvalidArgumentException('The key must be the lk_… that `latchkey keys add` printed.');
@@ -106,7 +146,7 @@ final class Client
     /** The context to put in the sign-in page. A ticket made with it works in this PHP session only. */
     public function signInContext(): string
     {
-        return 'sign-in ' . self::nonce();
+        return 'sign-in ' . $this->nonce();
     }
 
     /**
@@ -116,15 +156,12 @@ final class Client
      */
     public function signIn(#[SensitiveParameter] string $ticket): Identity
     {
-        if (headers_sent()) {
+        if ($this->nonces instanceof SessionNonceStore && headers_sent()) {
             throw new LogicException('Call signIn() before any output, because it sets the session cookie.');
         }
         $identity = $this->redeem($ticket, ['context' => $this->signInContext()]);
         // Someone who planted this session knows its id and its nonce, so neither may outlive the sign-in.
-        unset($_SESSION[self::SESSION_KEY]);
-        if (!session_regenerate_id(true)) {
-            throw new LogicException('PHP could not give the session a new id.');
-        }
+        $this->nonces->renew();
         return $identity;
     }
 
@@ -135,10 +172,10 @@ final class Client
      */
     public function approvalContext(string $action): string
     {
-        $context = 'approve ' . self::nonce() . ' ' . $action;
+        $context = 'approve ' . $this->nonce() . ' ' . $action;
         // A form changes line breaks and a page cannot hold every byte, so only plain text is passed as it is.
         $isPlain = strlen($context) <= self::CONTEXT_BYTES && preg_match('/^\P{C}*$/uD', $action);
-        return $isPlain ? $context : 'approve-hashed ' . self::nonce() . ' ' . hash('sha256', $action);
+        return $isPlain ? $context : 'approve-hashed ' . $this->nonce() . ' ' . hash('sha256', $action);
     }
 
     /** Redeems a ticket that this user's own passkey made, in this PHP session, with approvalContext($action). */
@@ -224,12 +261,14 @@ final class Client
     }
 
     /** A random value that ties tickets to this PHP session, so that nobody can plant one in another's browser. */
-    private static function nonce(): string
+    private function nonce(): string
     {
-        if (session_status() !== PHP_SESSION_ACTIVE) {
-            throw new LogicException('Call session_start() first: tickets are tied to the PHP session.');
+        $nonce = $this->nonces->get();
+        if ($nonce === null || $nonce === '') {
+            $nonce = bin2hex(random_bytes(16));
+            $this->nonces->set($nonce);
         }
-        return $_SESSION[self::SESSION_KEY] ??= bin2hex(random_bytes(16));
+        return $nonce;
     }
 
     /** @param array<mixed> $answer */

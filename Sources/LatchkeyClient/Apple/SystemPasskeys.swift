@@ -46,7 +46,7 @@
             system.allowedCredentials = request.allowedIDs.map { .init(credentialID: $0) }
             let signed = try await SystemPrompt(system).run(
                 expecting: ASAuthorizationPlatformPublicKeyCredentialAssertion.self,
-                asAutofill: request.style == .autofill)
+                asAutofill: request.style == .autofill, onlyIfAvailable: request.prefersImmediatelyAvailableCredentials)
             return Assertion(
                 id: signed.credentialID, clientDataJSON: signed.rawClientDataJSON,
                 authenticatorData: signed.rawAuthenticatorData ?? Data(), signature: signed.signature ?? Data(),

@@ -23,12 +23,14 @@
             controller.presentationContextProvider = self
         }
 
-        func run<Credential>(expecting type: Credential.Type, asAutofill: Bool = false) async throws -> Credential {
+        func run<Credential>(expecting type: Credential.Type, asAutofill: Bool = false, onlyIfAvailable: Bool = false)
+            async throws -> Credential
+        {
             try Task.checkCancellation()
             try await withTaskCancellationHandler {
                 try await withCheckedThrowingContinuation { (continuation: CheckedContinuation<Void, any Error>) in
                     waiting = continuation
-                    start(asAutofill: asAutofill)
+                    start(asAutofill: asAutofill, onlyIfAvailable: onlyIfAvailable)
                 }
             } onCancel: {
                 // The controller then calls its delegate with the error `canceled`.
@@ -63,7 +65,10 @@
             #endif
         }
 
-        private func start(asAutofill: Bool) {
+        private func start(asAutofill: Bool, onlyIfAvailable: Bool) {
+            guard !onlyIfAvailable else {
+                return controller.performRequests(options: .preferImmediatelyAvailableCredentials)
+            }
             guard asAutofill else { return controller.performRequests() }
             #if canImport(UIKit) && !targetEnvironment(macCatalyst)
                 controller.performAutoFillAssistedRequests()

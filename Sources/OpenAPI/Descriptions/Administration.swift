@@ -9,8 +9,10 @@ extension OperationDescription {
                 "adminOrigin": .text("The first origin."), "hasOtherOrigins": .boolean(),
             ])),
         "adminListUsers": .init(
-            "Lists accounts.",
-            takes: .paging.adding(["query": .text("The start of a name or email.").optional, "group": .text().optional]
+            "Lists Latchkey's own accounts, or a site's. A site's key lists only that site's.",
+            takes: .paging.adding([
+                "query": .text("The start of a name or email.").optional, "group": .text().optional, "app": .site,
+            ]
             ),
             answers: .page.adding(["users": .list(of: .user.named("User"))])),
         "adminReadUser": .init(
@@ -39,6 +41,8 @@ extension OperationDescription {
         "adminDeletePasskey": .init(
             "Removes a passkey, which may be the last, and ends its sessions.",
             takes: .account.adding(["id": .credentialID])),
+        "adminRenamePasskey": .init(
+            "Renames a passkey.", takes: .account.adding(["id": .credentialID, "name": .text()]), answers: .passkey),
         "adminCreateLink": .init(
             "Makes a link with which someone adds a passkey to the account.",
             takes: .account.adding(["expiresIn": .lifetime]), answers: .link),
@@ -59,7 +63,8 @@ extension OperationDescription {
         "adminListEvents": .init(
             "Lists events, oldest first. To follow them, keep passing `next`.",
             takes: .paging.adding([
-                "userId": .userID.optional, "externalId": .externalID.optional, "action": .text().optional,
+                "userId": .userID.optional, "externalId": .externalID.optional, "app": .site,
+                "action": .text().optional,
                 "refused": .boolean().optional, "actorId": .text().optional,
                 "order": .choice("oldest", "newest").optional,
             ]),
@@ -80,7 +85,10 @@ extension Shape {
     /// Exactly one of the two names the account.
     fileprivate static let account: Shape = object([
         "userId": text("Names the account, unless `externalId` does.").optional, "externalId": externalID.optional,
+        "app": site,
     ])
+    static let site: Shape = text("The name or client id of a site.").optional
+    private static let manager: Shape = text("The client id of the app that manages the account.").orNull
     static let paging: Shape = object([
         "limit": integer("The default is 50.", in: 1...500).optional,
         "after": text("The `next` of the page before.").optional,
@@ -90,7 +98,8 @@ extension Shape {
     private static let role: Shape = choice("admin", "helpdesk").orNull
 
     fileprivate static let user: Shape = object([
-        "userId": userID, "externalId": externalID.orNull, "username": text().orNull, "displayName": text(),
+        "userId": userID, "externalId": externalID.orNull, "app": manager, "username": text().orNull,
+        "displayName": text(),
         "givenName": text().orNull, "familyName": text().orNull, "email": text().orNull, "emailVerified": boolean(),
         "disabled": boolean(), "groups": groups, "role": role,
         "passkeyCount": integer(), "createdAt": time().orNull, "lastUsedAt": time().orNull,
@@ -118,7 +127,7 @@ extension Shape {
     fileprivate static let event: Shape = actor.adding([
         "id": integer(), "at": time(), "action": text(), "refusal": text("Null if the action was done.").orNull,
         "anonymous": boolean("Whether anyone could have caused it."), "userId": userID.orNull,
-        "externalId": externalID.orNull, "username": text().orNull, "detail": text().orNull,
+        "externalId": externalID.orNull, "app": manager, "username": text().orNull, "detail": text().orNull,
         "newBrowser": boolean("Whether it is a sign-in from a browser that had not held a session of the account."),
         "passkeyName": text().orNull, "address": text().orNull, "userAgent": text().orNull, "requestId": text().orNull,
     ]).named("Event")

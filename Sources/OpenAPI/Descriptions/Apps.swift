@@ -16,5 +16,6 @@ extension Shape {
         "groups": .list(of: .text()), "redirectUris": .list(of: .text()), "logoutUris": .list(of: .text()),
         "gate": .text().orNull, "url": .text().orNull, "backchannelLogoutUri": .text().orNull,
         "claims": .list(of: .text("As `GROUP:NAME=JSON`.")), "createdAt": .time(),
+        "site": .list(of: .text(), "The origins of a site with its own users."), "rpId": .text().orNull,
     ]).named("App")
 }

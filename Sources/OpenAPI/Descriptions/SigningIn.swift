@@ -9,7 +9,7 @@ extension OperationDescription {
         "login": .init(
             "Signs in, for a session or for a ticket.", takes: .anyOf(.beginSignIn, .finishSignIn),
             answers: .anyOf(.signInOptions, .signedIn, .object(["ticket": .text("For `redeem`.")]).named("Ticket")),
-            orText: "The new session's token, unless `Accept` names `application/json`."),
+            needsAccept: true),
         "confirm": .init(
             "Checks a passkey of the signed-in person, which makes the session fresh.",
             takes: .anyOf(.empty, .assertion.named("Assertion")),
@@ -48,6 +48,7 @@ extension Shape {
         "username": text("If given, only that account's passkeys can answer.").optional,
         "session": choice("cookie", "token", "ticket", about: "A ticket needs a `context` in both steps.").optional,
         "context": context.optional,
+        "app": text("The name or client id of a site, for a ticket. A site's page need not give it.").optional,
     ]).named("BeginSignIn")
 
     fileprivate static let finishSignIn: Shape = assertion.adding([

@@ -20,13 +20,21 @@ struct AccountRecord {
     /// True for a managed account whose line gave only its external id.
     var hasRandomID: Bool = false
 
-    var json: JSON {
+    /// A line of an export. It calls a site by its name, because another server gives the site another client id.
+    func line(naming sites: [SiteID: String]) -> JSON {
+        var line = json
+        line["app"] = account.site.map { (sites[$0] ?? $0.text).json }
+        return line
+    }
+
+    private var json: JSON {
         var line: JSON = [
             "version": TransferLine.version, "id": account.id.description, "username": account.username,
             "displayName": account.displayName, "credo": account.credo, "createdAt": createdAt, "disabled": isDisabled,
             "groups": groups.sorted(), "userHandle": importedHandle.map(Base64.url), "passkeys": passkeys.map(\.json),
             "recoveryCodeHashes": recoveryCodeHashes.map(Hex.encode).sorted(), "email": account.email,
-            "emailVerified": account.isEmailVerified, "externalId": account.externalID?.text, "lastUsedAt": lastUsedAt,
+            "emailVerified": account.isEmailVerified, "externalId": account.externalID?.text, "app": account.site?.text,
+            "lastUsedAt": lastUsedAt,
             "openedByHelpdeskAt": openedByHelpdeskAt,
         ]
         line["givenName"] = account.personalName.given?.json
@@ -74,7 +82,7 @@ struct PasskeyRecord {
     let lastUsedAt: Date?
     let useCount: Int
     /// Only if the passkey has one of its own.
-    let userHandle: [UInt8]?
+    var userHandle: [UInt8]?
     /// False if the old server never stored it.
     let isHandleKnown: Bool
 

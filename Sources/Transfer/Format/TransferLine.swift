@@ -8,7 +8,7 @@ struct TransferLine {
     private static let accountMembers: [String] = [
         "id", "username", "displayName", "credo", "createdAt", "disabled", "groups", "userHandle", "passkeys",
         "recoveryCodeHashes", "email", "emailVerified", "externalId", "lastUsedAt", "openedByHelpdeskAt", "givenName",
-        "familyName",
+        "familyName", "app",
     ]
     /// Older exports hold `accessAddedAt`, which means nothing now.
     private static let members: [String] = accountMembers + ["version", "retired", "exportedLines", "accessAddedAt"]
@@ -46,10 +46,22 @@ struct TransferLine {
         holdsAccount = retired == nil || Self.accountMembers.contains { json[$0] != nil }
     }
 
-    mutating func readAccount() throws(InvalidValue) -> AccountRecord? {
+    mutating func readAccount(choosing sites: SiteChoice) throws(InvalidValue) -> AccountRecord? {
         guard holdsAccount else { return nil }
-        let externalID = try externalID()
-        let (id, handle, isRandom) = try identifiers(isManaged: externalID != nil)
+        var externalID = try externalID("externalId")
+        let site = try sites.site(namedBy: fields.text("app", limit: 128), isManaged: externalID != nil)
+        if site != nil, externalID == nil { externalID = try fields.required("externalId", self.externalID("id")) }
+        // Ids and user handles from elsewhere are unique only within their site, so the account gets its own.
+        let isMovingIn = site != nil && !isExported
+        var (id, handle, isRandom): (UserID, [UInt8]?, Bool) = (.random(), nil, true)
+        if !isMovingIn { (id, handle, isRandom) = try identifiers(isManaged: externalID != nil) }
+        var passkeys = try passkeys()
+        if isMovingIn, let stated = try fields.userHandle(isBase64: ids == .base64) {
+            for index in passkeys.indices where passkeys[index].userHandle == nil {
+                passkeys[index].userHandle = stated
+            }
+        }
+        let codes = try fields.hashes("recoveryCodeHashes", limit: Limits.recoveryCodes)
         let username = try username()
         var account = Account(
             id: id, username: username,
@@ -57,6 +69,7 @@ struct TransferLine {
                 ?? Account.defaultDisplayName,
             credo: try fields.text("credo", limit: Limits.profileTextLength) ?? "")
         account.externalID = externalID
+        account.site = site
         account.email = try email()
         account.isEmailVerified = try (fields.flag("emailVerified") ?? trustsEmails) && account.email != nil
         account.personalName.given = try fields.text("givenName", limit: Limits.profileTextLength)?.nonEmpty
@@ -66,8 +79,8 @@ struct TransferLine {
         guard GroupName.fitOneAccount(groups) else { throw InvalidValue("The names in groups are too long in all.") }
         return AccountRecord(
             account: account, createdAt: try fields.time("createdAt"), isDisabled: try fields.flag("disabled") ?? false,
-            importedHandle: handle, groups: Array(groups), passkeys: try passkeys(),
-            recoveryCodeHashes: Array(try fields.hashes("recoveryCodeHashes", limit: Limits.recoveryCodes)),
+            importedHandle: handle, groups: Array(groups), passkeys: passkeys,
+            recoveryCodeHashes: site == nil ? Array(codes) : [],
             lastUsedAt: try fields.time("lastUsedAt"), openedByHelpdeskAt: try fields.time("openedByHelpdeskAt"),
             hasRandomID: isRandom)
     }
@@ -85,8 +98,8 @@ struct TransferLine {
         return (id, handle != id.handle && UserID.handleLengths.contains(handle.count) ? handle : nil, false)
     }
 
-    private func externalID() throws(InvalidValue) -> ExternalID? {
-        try fields.identifier("externalId").flatMap { try? ExternalID($0) }
+    private func externalID(_ name: String) throws(InvalidValue) -> ExternalID? {
+        try fields.identifier(name).flatMap { try? ExternalID($0) }
     }
 
     /// Other servers' email columns hold all sorts of placeholders, and none of those is worth losing an account for.

@@ -5,6 +5,8 @@ import LatchkeyWire
 import Settings
 
 extension Option {
+    static let app: Option = Option(
+        "app", value: "APP", help: "The site whose accounts are meant, by its name or client id")
     static let byID: Option = Option("id", help: "Read USER as an id only")
     static let byName: Option = Option("name", help: "Read USER as a username only")
     static let byExternalID: Option = Option("external-id", help: "Read USER as a managed account's external id")
@@ -17,9 +19,9 @@ extension Arguments {
             guard !has(.byID), !has(.byName) else {
                 throw UsageError("--external-id goes with neither --id nor --name.")
             }
-            return AccountReference(user, as: .externalID)
+            return AccountReference(user, as: .externalID, app: value(.app))
         }
-        return AccountReference(user, as: has(.byID) ? .id : has(.byName) ? .name : .either)
+        return AccountReference(user, as: has(.byID) ? .id : has(.byName) ? .name : .either, app: value(.app))
     }
 
     /// The first operand, as one of a command's actions.

@@ -12,7 +12,7 @@ enum KeysCommand: Command {
     static let name: String = "keys"
     static let summary: String = "Make, list and remove keys for scripts and backends"
     static let operands: String = "ACTION [NAME]"
-    static let options: [Option] = [role, group, .json]
+    static let options: [Option] = [role, group, .app, .json]
     static let details: String = """
         Actions:
           add NAME --role ROLE  Print a new key. It cannot be shown again
@@ -21,7 +21,7 @@ enum KeysCommand: Command {
           confirm NAME          Let a key work again after a restore on a new machine
 
         An admin key can do all that an administrator can. A reader key lists and reads. A backend key makes and
-        changes only managed accounts.
+        changes only the accounts of one site, which --app names.
         """
 
     private enum Action: String, CaseIterable {
@@ -33,8 +33,8 @@ enum KeysCommand: Command {
         guard words.count == (action == .list ? 0 : 1) else {
             throw UsageError("Write keys add NAME --role ROLE, keys list, keys remove NAME or keys confirm NAME.")
         }
-        guard action == .add || !(arguments.has(role) || arguments.has(group)) else {
-            throw UsageError("--role and --group go with add.")
+        guard action == .add || !(arguments.has(role) || arguments.has(group) || arguments.has(.app)) else {
+            throw UsageError("--role, --group and --app go with add.")
         }
         switch action {
         case .add: try add(named: words[0], arguments)
@@ -56,8 +56,10 @@ enum KeysCommand: Command {
         }
         let groups = try Set<GroupName>(words: arguments.values(group))
         guard groups.isEmpty || role == .backend else { throw UsageError("--group goes with --role backend.") }
+        guard !arguments.has(.app) || role == .backend else { throw UsageError("--app goes with --role backend.") }
         let administrator = try arguments.settings().administrator()
-        let secret = try administrator.keys.add(named: name, role: role, groups: groups)
+        let secret = try administrator.keys.add(
+            named: name, role: role, groups: groups, app: arguments.value(.app)?.trimmed)
         if administrator.policy.role(ofGroups: groups.map(\.text)) != nil {
             Console.note(
                 "Warning: managed accounts never administer, but they will pass any gate or app that admits this group."
@@ -71,12 +73,12 @@ enum KeysCommand: Command {
     private static func list(_ arguments: Arguments) throws {
         let keys = try arguments.settings().administrator().keys.all()
         guard !arguments.has(.json) else { return try Console.print(keys.map(json).json.text) }
-        var table = Table("NAME", "ROLE", "GROUPS", "CREATED (UTC)", "LAST USED (UTC)", "ID")
+        var table = Table("NAME", "ROLE", "GROUPS", "CREATED (UTC)", "LAST USED (UTC)", "ID", "APP")
         try table.print(
             keys.map {
                 [
                     $0.name, $0.role.rawValue, $0.groups.joined(separator: ","), $0.createdAt.readable,
-                    $0.lastUsedAt?.readable, $0.id,
+                    $0.lastUsedAt?.readable, $0.id, $0.appID,
                 ]
             })
     }
@@ -84,7 +86,7 @@ enum KeysCommand: Command {
     private static func json(of key: APIKey) -> JSON {
         [
             "id": key.id, "name": key.name, "role": key.role.rawValue, "groups": key.groups, "createdAt": key.createdAt,
-            "lastUsedAt": key.lastUsedAt,
+            "lastUsedAt": key.lastUsedAt, "app": key.appID,
         ]
     }
 }

@@ -10,10 +10,10 @@ enum UsersCommand: Command {
     static let name: String = "users"
     static let summary: String = "List, show and change accounts"
     static let operands: String = "ACTION [USER]"
-    static let options: [Option] = [.json, .byID, .byName, .byExternalID] + actionOptions.map(\.option)
+    static let options: [Option] = [.json, .byID, .byName, .byExternalID, .app] + actionOptions.map(\.option)
     static let details: String = """
         Actions:
-          list                       List every account, or those that fit --query and --group
+          list                       List Latchkey's own accounts, or those of --app; see --query and --group
           show USER                  Show its profile, passkeys and sessions
           update USER                Set its names or its --email; "" takes one away
           disable USER               Refuse it from the next request on, and end its sessions and links
@@ -146,7 +146,10 @@ enum UsersCommand: Command {
         guard groups.count <= 1 else { throw UsageError("Give one --group.") }
         let directory = try arguments.settings().administrator().directory
         try arguments.print(
-            list: { try directory.accounts(matching: arguments.value(query), in: groups.first, $0) }, json: \.json,
+            list: {
+                try directory.accounts(
+                    matching: arguments.value(query), in: groups.first, of: arguments.value(.app), $0)
+            }, json: \.json,
             table: Table("ID", "USERNAME", "STATE", "PASSKEYS", "LAST USED (UTC)", "GROUPS", "DISPLAY NAME")
         ) {
             [

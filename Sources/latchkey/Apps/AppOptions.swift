@@ -7,6 +7,10 @@ import Settings
 struct AppOptions {
     private static let gate: Option = Option(
         "gate", value: "ORIGIN", help: "The host to put behind the gate, as in https://wiki.example.com")
+    private static let site: Option = Option(
+        "site", value: "ORIGIN", help: "An origin of a site that has its own users, or of its Android app")
+    private static let rpID: Option = Option(
+        "rp-id", value: "DOMAIN", help: "What a site's passkeys are for; by default its first origin's host")
     private static let redirectURI: Option = Option(
         "redirect-uri", value: "URL", help: "Where the app receives a sign-in, exactly as it will ask")
     private static let group: Option = Option(
@@ -22,11 +26,13 @@ struct AppOptions {
     private static let name: Option = Option("name", value: "NAME", help: "With update: rename it")
 
     static let forAdding: [Option] = [
-        gate, redirectURI, group, logoutURI, backchannelLogoutURI, .allowPlainHTTP, claim, url,
+        site, rpID, gate, redirectURI, group, logoutURI, backchannelLogoutURI, .allowPlainHTTP, claim, url,
     ]
     static let all: [Option] = forAdding + [name]
 
     private let newName: String?
+    private let siteOrigins: [String]?
+    private let rpID: String?
     private let groups: [String]?
     private let gates: [WebOrigin]?
     private let redirectURIs: [RedirectURI]?
@@ -41,6 +47,9 @@ struct AppOptions {
             $0.unicodeScalars.split(separator: ",", omittingEmptySubsequences: false)
         }
         groups = arguments.has(Self.group) ? Set(names.map { String($0).trimmed }).sorted() : nil
+        let origins = arguments.values(Self.site).flatMap { $0.split(separator: ",").map(String.init) }
+        siteOrigins = arguments.has(Self.site) ? origins : nil
+        rpID = arguments.value(Self.rpID)
         gates = try Self.gates(in: arguments)
         redirectURIs = try Self.uris(Self.redirectURI, in: arguments)
         logoutURIs = try Self.uris(Self.logoutURI, in: arguments)
@@ -49,19 +58,25 @@ struct AppOptions {
         urls = try Self.uris(Self.url, in: arguments)
     }
 
-    func newSettings(named name: String) throws(UsageError) -> AppSettings {
-        guard gates != nil || redirectURIs != nil else {
+    func newSettings(named name: String) throws -> AppSettings {
+        guard gates != nil || redirectURIs != nil || siteOrigins != nil else {
             throw UsageError(
                 "Give --gate ORIGIN to put the app behind the gate, or --redirect-uri URL if it speaks OpenID Connect. "
-                    + "Its manual may call that the callback URL.")
+                    + "Its manual may call that the callback URL. For a site with its own users, give --site ORIGIN.")
         }
-        guard let groups else { throw UsageError("Say who may sign in: --group NAME, or --group '*' for everyone.") }
+        guard let groups = groups ?? siteOrigins.map({ _ in [] }) else {
+            throw UsageError("Say who may sign in: --group NAME, or --group '*' for everyone.")
+        }
         var settings = AppSettings(name: name, groups: groups)
-        apply(to: &settings)
+        try apply(to: &settings)
         return settings
     }
 
-    func apply(to settings: inout AppSettings) {
+    func apply(to settings: inout AppSettings) throws {
+        if siteOrigins != nil || rpID != nil {
+            settings.site = try SiteDefinition(
+                origins: siteOrigins ?? settings.site?.origins ?? [], rpID: rpID ?? settings.site?.rpID)
+        }
         if let newName { settings.name = newName }
         if let groups { settings.groups = groups }
         if let gates { settings.gate = gates.first }

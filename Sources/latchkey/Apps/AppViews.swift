@@ -23,6 +23,9 @@ struct AppViews {
         var table = Table()
         try table.print(connection(of: app) + (app.settings.isOpenID ? secretRows : []))
         if secret != nil { Console.note("Paste these into \(app.name). The secret cannot be shown again.") }
+        if app.settings.site != nil {
+            Console.note("To give the site its key, run: latchkey keys add NAME --role backend --app \(app.id)")
+        }
         if let gate = app.settings.gate {
             Console.note(
                 "To serve \(gate.host) through the gate, run: latchkey nginx --install --app \(app.id) --upstream URL")
@@ -89,7 +92,10 @@ struct AppViews {
     }
 
     func printRemoved(_ app: App) throws {
-        let remark = app.settings.isOpenID ? "Its own sessions last until it next asks." : "Its host admits nobody."
+        var remark = app.settings.isOpenID ? "Its own sessions last until it next asks." : "Its host admits nobody."
+        if app.settings.site != nil {
+            remark = "Its keys are removed too. Its accounts stay, for a site that is added with --client-id \(app.id)."
+        }
         try Console.print(isJSON ? app.json.text : "\(app.name) is removed. \(remark)")
     }
 
@@ -102,11 +108,18 @@ struct AppViews {
     private func addresses(of app: App, addedTo members: JSON) -> JSON {
         var json = members
         if app.settings.isOpenID { json["issuer"] = issuer.description.json }
+        if let rpID = app.settings.site?.rpID { json["rpId"] = rpID.json }
         if let url = app.forwardAuthURL(under: settings) { json["forwardAuth"] = url.json }
         return json
     }
 
     private func connection(of app: App) -> [[String?]] {
+        if let site = app.settings.site {
+            return [
+                ["Origins", site.origins.joined(separator: " ")], ["RP ID", site.rpID],
+                ["Script", settings.baseURL + "latchkey/forms.js"], ["Client ID", app.id],
+            ]
+        }
         let gated: [[String?]] = [
             ["Gated host", app.settings.gate?.description], ["Forward auth", app.forwardAuthURL(under: settings)],
         ]
@@ -121,6 +134,7 @@ struct AppViews {
 
     private func kind(of app: App) -> String {
         let kinds: [String?] = [
+            app.settings.site.map { _ in "site" }, app.isImplicitDefault ? "backend" : nil,
             app.settings.gate.map { _ in "gated" },
             app.settings.isOpenID ? (app.isPublic ? "public" : "confidential") : nil,
         ]

@@ -12,12 +12,12 @@ import Settings
 
 enum AppsCommand: Command {
     static let name: String = "apps"
-    static let summary: String = "Register the apps that people sign in to: gated hosts, and OpenID Connect"
+    static let summary: String = "Register the apps that people sign in to: gated hosts, OpenID Connect and sites"
     static let operands: String = "ACTION [APP]"
     static let options: [Option] = AppOptions.all + [clientID, isPublic, dryRun, removeOthers, now, .json]
     static let details: String = """
         Actions:
-          add NAME        Register an app, and print what to set up. Needs --group, and --gate or --redirect-uri
+          add NAME        Register an app, and print what to set up. Needs --site, or --group with --gate or --redirect-uri
           list            List every app
           show APP        Show its settings, and why its latest sign-ins and sign-outs failed
           update APP      Replace the settings that are given

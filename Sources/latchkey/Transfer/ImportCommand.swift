@@ -23,7 +23,7 @@ enum ImportCommand: Command {
     static let name: String = "import"
     static let summary: String = "Add accounts from an export, or from another passkey server"
     static let operands: String = "FILE"
-    static let options: [Option] = [.dryRun, whole, from, credentialIDs, update, emailsVerified, phpDemo]
+    static let options: [Option] = [.dryRun, whole, from, credentialIDs, update, emailsVerified, .app, phpDemo]
     static let details: String = """
         FILE holds JSON Lines as export writes them, or a JSON array; - is standard input. An account that is already
         there is skipped, and none is ever overwritten. Each bad entry is named and the others are imported; the exit
@@ -36,6 +36,7 @@ enum ImportCommand: Command {
         options.isDryRun = arguments.has(.dryRun)
         options.correctsHandles = arguments.has(update)
         options.trustsEmails = arguments.has(emailsVerified)
+        options.app = arguments.value(.app)
         options.credentialIDs = try arguments.choice(credentialIDs)
         let (settings, progress) = (try arguments.settings(), Progress())
         defer { progress.clear() }

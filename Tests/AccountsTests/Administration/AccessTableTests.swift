@@ -73,6 +73,7 @@ import Testing
 
         "adminReadUser": .reaching(readers), "adminListEvents": .reaching(readers),
         "adminDeleteUser": .reaching(withBackend), "adminLogout": .reaching(withBoth),
+        "adminRenamePasskey": .onAccounts([Call(["name": "New"], withBackend)]),
         "adminDeletePasskey": .reaching(withBoth), "adminCreateLink": .reaching(withHelpdesk),
         "adminUpdateUser": .onAccounts([
             Call(["disabled": true], withBoth), Call(["disabled": false], withBackend),
@@ -147,7 +148,9 @@ import Testing
     ) throws {
         var body = arguments
         body["userId"] = person.id.json
-        if operation == "adminDeletePasskey" { body["id"] = person.passkey.base64URLID.json }
+        if ["adminDeletePasskey", "adminRenamePasskey"].contains(operation) {
+            body["id"] = person.passkey.base64URLID.json
+        }
         let before = try state(of: person)
         #expect(office.call(operation, body, as: caller).status == status, comment)
         if status != 200 { #expect(try state(of: person) == before, comment) }

@@ -42,7 +42,6 @@ final class OpenAPITests {
         let person = App(site, .token)
         let first = try register(person, "createUser", ["username": "alice", "session": "token"])
         try authenticate(person, "login", ["username": "alice", "session": "token"], with: first)
-        check("login", try App(site).call("login", person.assertion(by: first), headers: ["Accept": ""]))
         try authenticate(person, "confirm", [:], with: first)
         let second = try register(person, "addPasskey", ["name": "Phone"])
         try call(person, "updateUser", ["displayName": "Alice", "credo": "Hello"])
@@ -96,6 +95,7 @@ final class OpenAPITests {
             try call(admin, "adminUpdateUser", account.with("email", "bob@example.test"))
             try call(admin, "adminCreateLink", account)
         }
+        try call(backend, "adminRenamePasskey", account.with("id", passkey.base64URLID).with("name", "Phone"))
         try call(backend, "adminLogout", account.with("revokeCodes", true))
         try call(backend, "adminDeletePasskey", account.with("id", passkey.base64URLID))
         try call(administrator, "adminUpdateUser", account.with("cleanStart", true))

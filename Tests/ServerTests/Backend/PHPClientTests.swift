@@ -46,6 +46,26 @@ struct PHPClientTests {
         try #require(try App(site, .token).ticket(by: passkey, context: context)["ticket"]?.string)
     }
 
+    @Test func worksWithAFrameworksSessionAndAPrivateNetwork() throws {
+        let ticket = try ticket(by: try backend.enroll("17"), context: "sign-in kept")
+        let outcomes = try php(
+            """
+            [
+                session_destroy(),
+                (new Latchkey\\Client($url, $key, nonces: $store = new class implements Latchkey\\NonceStore {
+                    public ?string $nonce = "kept";
+                    public function get(): ?string { return $this->nonce; }
+                    public function set(string $nonce): void { $this->nonce = $nonce; }
+                    public function renew(): void { $this->nonce = null; }
+                }))->signIn($argv[1])->externalId,
+                $store->nonce,
+                outcome(fn () => new Latchkey\\Client("http://latchkey:8080", $key)),
+                (new Latchkey\\Client("http://latchkey:8080", $key, allowPlainHttp: true))::class,
+            ]
+            """, ticket)
+        #expect(outcomes.text == #"[true,"17",null,"InvalidArgumentException","Latchkey\\Client"]"#)
+    }
+
     @Test func tellsSuccessRefusalAndOutageApart() throws {
         let passkey = try backend.enroll("17")
         let (mine, strangers) = (

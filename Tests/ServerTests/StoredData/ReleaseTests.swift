@@ -1,5 +1,6 @@
 import Harness
 import LatchkeyWire
+import Settings
 import SoftwareAuthenticator
 import Testing
 
@@ -63,6 +64,29 @@ struct ReleaseTests {
             #expect(tokens.isSigned(byOneOf: data.signingKeys) && tokens.claims["sub"] == data.tokens.claims["sub"])
         }
         #expect(try App(site.stack).signIn(with: data.managed).verdict == "200")
+    }
+
+    @Test func aMountedSiteWithTwoKeysGoesOnAndCanThenMoveOut() throws {
+        let site = try ReleasedSite(.last, basePath: "/auth/")
+        let (stack, first, second) = (site.stack, App(site.stack, .token), App(site.stack, .token))
+        first.token = try site.run("keys", "add", "web", "--role", "backend").checked().trimmed
+        second.token = try site.run("keys", "add", "jobs", "--role", "backend").checked().trimmed
+        let passkey = try first.enroll("17")
+        let (ticket, grant) = (try App(stack, .browser).ticket(by: passkey), try second.grant(for: "18"))
+        try site.upgrade()
+        try stack.startPool()
+
+        #expect(try second.succeed("redeem", ticket)["externalId"]?.string == "17")
+        let newer = try App(stack, .browser).register("addPasskey", grant)
+        #expect(try first.succeed("redeem", App(stack, .browser).ticket(by: newer))["externalId"]?.string == "18")
+        #expect(try second.succeed("adminReadUser", ["externalId": "17"])["app"]?.string == "default")
+
+        let shop = try TestSite("default", on: stack, host: "shop.localhost", rpID: stack.settings.rpID)
+        for backend in [first, second] {
+            let ticket = try shop.signIn(with: passkey.signing(for: shop.rpID, at: shop.origin)).json["ticket"]
+            #expect(
+                try backend.succeed("redeem", ["ticket": ticket, "context": "nonce"])["externalId"]?.string == "17")
+        }
     }
 
     @Test(arguments: PastRelease.allCases) func theExportImports(release: PastRelease) throws {

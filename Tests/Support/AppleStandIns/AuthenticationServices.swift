@@ -28,11 +28,20 @@ public class ASAuthorization: NSObject {
 }
 
 public class ASAuthorizationController: NSObject {
+    public struct RequestOptions: OptionSet, Sendable {
+        public static var preferImmediatelyAvailableCredentials: RequestOptions { fatalError() }
+
+        public let rawValue: UInt
+
+        public init(rawValue: UInt) { fatalError() }
+    }
+
     public weak var delegate: (any ASAuthorizationControllerDelegate)?
     public weak var presentationContextProvider: (any ASAuthorizationControllerPresentationContextProviding)?
 
     public init(authorizationRequests: [ASAuthorizationRequest]) {}
     public func performRequests() {}
+    public func performRequests(options: RequestOptions) {}
     public func cancel() {}
     #if canImport(UIKit)
         public func performAutoFillAssistedRequests() {}

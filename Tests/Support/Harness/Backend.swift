@@ -3,10 +3,12 @@ import SoftwareAuthenticator
 
 extension Stack {
     /// A client that sends a new key and no `Origin`, as a site's own server does.
-    package func backend(named name: String = "site", role: String = "backend", group: String? = nil) throws -> App {
-        let printed =
-            try group.map { try latchkey("keys", "add", name, "--role", role, "--group", $0, "--json") }
-            ?? latchkey("keys", "add", name, "--role", role, "--json")
+    package func backend(
+        named name: String = "site", role: String = "backend", group: String? = nil, of site: String = "default"
+    ) throws -> App {
+        let options = (group.map { ["--group", $0] } ?? []) + (role == "backend" ? ["--app", site] : [])
+        let printed = try Programs.run(
+            [Programs.latchkey, "keys", "add", name, "--role", role, "--json", "--config", configuration] + options)
         let app = App(self, .token)
         app.token = try JSON(parsing: Array(printed.checked().utf8))["key"]?.string
         return app

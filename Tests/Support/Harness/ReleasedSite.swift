@@ -12,15 +12,15 @@ package final class ReleasedSite {
     private var pool: ChildProcess?
 
     /// The last release has its OpenID provider on.
-    package init(_ release: PastRelease, database: Database? = nil) throws {
+    package init(_ release: PastRelease, database: Database? = nil, basePath: String = "/") throws {
         secret = try TemporaryFolder()
         let provider = release == .first ? [:] : try Stack.providerSettings(in: secret)
         self.release = release
-        stack = try Stack(provider, database: database)
+        stack = try Stack(provider.merging([.basePath: basePath]) { $1 }, database: database)
         stack.stopPool()
         var values: [Key: String] = [
             .rpID: stack.settings.rpID, .origins: stack.origin, .database: stack.database.url,
-            .listen: stack.settings.listen.description,
+            .listen: stack.settings.listen.description, .basePath: basePath,
         ]
         values.merge(provider) { $1 }
         configuration = try stack.folder.write("released.env", SettingsFile.text(values))

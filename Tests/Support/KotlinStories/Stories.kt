@@ -90,9 +90,10 @@ class Stories(private val url: String, private val origin: String) {
     }
 
     suspend fun backend(grant: String) {
-        phone.enroll(grant)
+        val shop = Latchkey(url, SoftwarePasskeys("https://shop.test"), tokens, app = "shop")
+        shop.enroll(grant)
         assertNull(tokens.token)
-        println(phone.ticket("pay 5 € + tip"))
+        println(shop.ticket("pay 5 € + tip"))
     }
 
     /** The pool is stopped. */

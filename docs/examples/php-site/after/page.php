@@ -10,7 +10,7 @@ namespace Example;
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<script type="module" src="/auth/latchkey/forms.js"></script>
+<script type="module" src="<?= escape(getenv('PASSKEYS_URL') ?: '') ?>latchkey/forms.js"></script>
 <title>Example shop</title>
 <h1>Example shop</h1>
 <?php if ($user === null) : ?>
