@@ -26,8 +26,8 @@ ALTER TABLE erasure
     ADD COLUMN IF NOT EXISTS kept_site_id varchar(128) CHARACTER SET ascii COLLATE ascii_nopad_bin NULL;
 
 CREATE TABLE IF NOT EXISTS relyingparty (
-    id tinyint NOT NULL PRIMARY KEY COMMENT 'Always 1',
-    rp_id varchar(253) NOT NULL COMMENT 'What the passkeys of the accounts of Latchkey itself were made for'
+    site_id varchar(128) CHARACTER SET ascii COLLATE ascii_nopad_bin NOT NULL PRIMARY KEY COMMENT 'As in user',
+    rp_id varchar(253) NOT NULL COMMENT 'What its passkeys were made for. It outlasts a removed site'
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_unicode_ci;
 
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW admin_sites AS
@@ -50,4 +50,5 @@ SELECT COALESCE(NULLIF(u.site_id, ''), e.former_site_id, 'default') AS client_id
 FROM event e LEFT JOIN user u ON u.id = e.user_id
 WHERE u.account_external_id IS NOT NULL OR e.former_external_id IS NOT NULL;
 
-CREATE OR REPLACE SQL SECURITY INVOKER VIEW admin_relying_party AS SELECT r.rp_id FROM relyingparty r;
+CREATE OR REPLACE SQL SECURITY INVOKER VIEW admin_relying_party AS
+SELECT NULLIF(r.site_id, '') AS client_id, r.rp_id FROM relyingparty r;

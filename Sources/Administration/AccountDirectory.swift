@@ -12,8 +12,7 @@ package struct AccountDirectory: AdministrativeService {
         -> Page<AccountOverview>
     {
         try administrator.require(.listAccounts)
-        let app = app ?? administrator.backend?.appID
-        let site = try app.flatMap(work.sites.holder)
+        let site = try app == nil ? administrator.backend?.site : app.flatMap(work.sites.holder)
         if let key = administrator.backend, key.site != site {
             throw Refusal.forbidden("A site's key lists only that site's accounts.")
         }

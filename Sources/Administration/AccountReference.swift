@@ -24,13 +24,13 @@ package struct AccountReference: Sendable {
     /// For a backend key, another site's account does not exist.
     func find(in work: Work, for backend: APIKey?) throws -> UserID? {
         let users = work.database.users
-        let meantApp = app ?? backend?.appID ?? (reading == .externalID ? SiteID.default.text : nil)
-        let site = try meantApp.flatMap(work.sites.holder)
+        let meantApp = app ?? (backend == nil && reading == .externalID ? SiteID.default.text : nil)
+        let site = try meantApp == nil ? backend?.site : meantApp.flatMap(work.sites.holder)
         if let backend, site != backend.site { return nil }
         if reading == .externalID { return try users.id(external: ExternalID(text), of: site) }
 
         var byID = reading == .name ? nil : try users.id(spelled: text)
-        if meantApp != nil, let id = byID, try users.account(id)?.site != site { byID = nil }
+        if meantApp != nil || backend != nil, let id = byID, try users.account(id)?.site != site { byID = nil }
         let byName = reading == .id ? nil : try named(in: users, of: site)
         if let byID, let byName, byID != byName { throw AdministrationError.ambiguous(text, other: byName) }
         return byID ?? byName

@@ -79,6 +79,7 @@ package struct AppRegistry: Service {
             guard try database.apps.count() < AppLimits.apps else { throw AppRegistryError.tooMany }
             try checkSiteRules(for: app.id, settings, replacing: nil)
             try claiming(settings, for: app.id) { try database.apps.insert(app) }
+            try recordRPID(of: app.id, settings)
             if settings.isDefaultSite { try work.sites.handManagedAccountsToDefault() }
             try work.audit.record(.addApp, about: nil, detail: summary(of: settings))
         }
@@ -99,6 +100,7 @@ package struct AppRegistry: Service {
             }
             try checkSiteRules(for: app.id, settings, replacing: app.settings)
             try claiming(settings, for: app.id) { try database.apps.update(app.id, to: settings) }
+            try recordRPID(of: app.id, settings)
             if !Set(app.settings.groups).isSubset(of: settings.groups) {
                 try database.appSessions.tellApps(of: .excluded(byApp: app.id))
             }
@@ -122,7 +124,7 @@ package struct AppRegistry: Service {
 
     package func remove(_ reference: String) throws -> App {
         try withLocked(reference) { app in
-            guard !app.isImplicitDefault else {
+            guard app.id != SiteID.default.text else {
                 throw InvalidValue("The app default cannot be removed. Remove its keys.")
             }
             if app.settings.site != nil { try work.sites.removeKeys(of: SiteID(app.id)) }

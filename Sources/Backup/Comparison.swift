@@ -1,7 +1,7 @@
 import Addresses
 import MariaDB
 
-/// How a staged backup differs from the database in use. It only reads.
+/// How a staged backup differs from the database in use, which it only reads.
 struct Comparison {
     let database: Database
     let backup: StagedBackup
@@ -22,6 +22,7 @@ struct Comparison {
     func report() throws -> RestoreReport {
         let knowsRevocations = try isSameInstallation()
         let revocations = AccountRevocations(database: database, backup: backup)
+        if knowsRevocations { try backup.keepDefaultASite(in: database) }
         let changes = knowsRevocations ? try revocations.differences() + survivorLists() : try takeoverLists()
         return RestoreReport(
             knowsRevocations: knowsRevocations,

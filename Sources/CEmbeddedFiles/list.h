@@ -416,6 +416,9 @@ END
 BEGIN("sql/022_names.sql")
 #embed "../../sql/022_names.sql" suffix(,)
 END
+BEGIN("sql/023_sites.sql")
+#embed "../../sql/023_sites.sql" suffix(,)
+END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)
 END

@@ -6,15 +6,17 @@ import LatchkeyWire
 protocol NamesAccount: Decodable, Sendable {
     var userId: String? { get }
     var externalId: String? { get }
-    /// The site that `externalId` belongs to.
+    /// The site that the account must belong to.
     var app: String? { get }
 }
 
 extension NamesAccount {
     func accountIfAny() throws(Refusal) -> AccountReference? {
         switch (userId, externalId) {
-        case (nil, nil): return nil
-        case (let id?, nil): return AccountReference(id.clipped(to: Limits.typedLength), as: .id)
+        case (nil, nil):
+            guard app == nil else { throw .invalidArgument("app goes with userId or externalId.") }
+            return nil
+        case (let id?, nil): return AccountReference(id.clipped(to: Limits.typedLength), as: .id, app: app)
         case (nil, let id?): return AccountReference(try ExternalID(id).text, as: .externalID, app: app)
         default: throw .invalidArgument("Give userId or externalId, not both.")
         }

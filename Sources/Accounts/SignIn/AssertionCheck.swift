@@ -38,7 +38,9 @@ struct AssertionCheck: Service {
         let named = try namedAccount()
         event.userID = named ?? event.userID ?? passkey?.owner.id
         guard let passkey else {
-            if work.seal.decoys.include(id) { try requireSignature(of: response, by: Decoys.publicKey, handles: []) }
+            if work.seal.decoys.include(id, of: ceremony.site?.id) {
+                try requireSignature(of: response, by: Decoys.publicKey, handles: [])
+            }
             guard ceremony.isForAnyone else { throw Refusal.wrongAccount }
             throw try database.retired.contains(id) ? Refusal.credentialDeleted : Refusal.unknownCredential
         }

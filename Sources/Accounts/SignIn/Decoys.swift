@@ -20,23 +20,26 @@ struct Decoys: Sendable {
 
     /// They are the same each time, and vary as real ones do.
     func passkeys(forUsername name: String, of site: SiteID? = nil) throws -> [CredentialDescriptor] {
-        let scope = site.map { "site:\($0.text):" } ?? ""
-        let seed = key.tag(Array("\(scope)name:\(Username.key(of: name))".utf8))
+        let seed = key.tag(Array("\(Self.scope(site))name:\(Username.key(of: name))".utf8))
         return try (1...(seed[0] < 192 ? 1 : 2)).map { index in
             let start = Array(key.tag(seed + [UInt8(index)]).prefix(Self.startSize))
-            let id = try CredentialID(id(startingWith: start, size: [16, 20, 32][Int(seed[index]) % 3]))
+            let id = try CredentialID(id(startingWith: start, size: [16, 20, 32][Int(seed[index]) % 3], of: site))
             return CredentialDescriptor(id: id, transports: seed[3] < 192 ? ["hybrid", "internal"] : [])
         }
     }
 
-    func include(_ given: CredentialID) -> Bool {
+    /// Elsewhere than at its own site, a decoy is as unknown as a real passkey is.
+    func include(_ given: CredentialID, of site: SiteID?) -> Bool {
         let bytes = given.bytes
         return bytes.count >= 2 * Self.startSize
-            && ConstantTime.equal(bytes, id(startingWith: Array(bytes.prefix(Self.startSize)), size: bytes.count))
+            && ConstantTime.equal(
+                bytes, id(startingWith: Array(bytes.prefix(Self.startSize)), size: bytes.count, of: site))
     }
 
+    private static func scope(_ site: SiteID?) -> String { site.map { "site:\($0.text):" } ?? "" }
+
     /// The tag covers the size, so that a decoy which is cut short is as unknown as a real id would be.
-    private func id(startingWith start: [UInt8], size: Int) -> [UInt8] {
-        start + key.tag(Array("id:\(size):".utf8) + start).prefix(size - Self.startSize)
+    private func id(startingWith start: [UInt8], size: Int, of site: SiteID?) -> [UInt8] {
+        start + key.tag(Array("\(Self.scope(site))id:\(size):".utf8) + start).prefix(size - Self.startSize)
     }
 }

@@ -13,15 +13,15 @@ package struct SiteStore {
             .first { $0.relyingParty.origins.contains(where: origin.isIdentical(toText:)) }
     }
 
-    /// By its client id or its name.
+    /// By its client id, or else its name.
     func site(named reference: String) throws -> RegisteredSite? {
-        try sites(where: "(CAST(id AS BINARY) = \(reference) OR name = \(reference))").first
+        try sites(where: "CAST(id AS BINARY) = \(reference)").first ?? sites(where: "name = \(reference)").first
     }
 
     func site(_ id: SiteID) throws -> RegisteredSite? { try sites(where: "id = \(id)").first }
     func site(numbered number: Int) throws -> RegisteredSite? { try sites(where: "registration = \(number)").first }
 
-    func hasAccounts(_ id: SiteID) throws -> Bool {
+    package func hasAccounts(_ id: SiteID) throws -> Bool {
         // The column is ASCII, and MariaDB refuses to compare it with other text.
         guard !id.text.isEmpty, id.text.utf8.allSatisfy({ $0 < 0x80 }) else { return false }
         return try database.exists("SELECT 1 FROM user WHERE site_id = \(id) LIMIT 1")

@@ -27,6 +27,17 @@ extension AppRegistry {
         }
         try requireFreePlaces(for: id, settings)
         try requireWorkingPasskeys(of: id, under: settings.site?.rpID, replacing: old?.site?.rpID)
+        guard old == nil, let rpID = settings.site?.rpID, try database.sites.hasAccounts(SiteID(id)) else { return }
+        guard try RelyingPartyRecord(of: SiteID(id), in: database).stored() == rpID else {
+            throw InvalidValue(
+                "A removed site with another RP ID has left accounts under the client id \(id). Choose another.")
+        }
+    }
+
+    /// The record outlasts the site, so that only the same site can come back to its accounts.
+    func recordRPID(of id: String, _ settings: AppSettings) throws {
+        guard let rpID = settings.site?.rpID else { return }
+        try RelyingPartyRecord(of: SiteID(id), in: database).replace(with: rpID)
     }
 
     private func requireFreePlaces(for id: String, _ settings: AppSettings) throws {
@@ -61,7 +72,8 @@ extension Policy {
         guard let old = try RelyingPartyRecord(in: database).conflict(with: relyingParty.id) else { return }
         throw SettingsError(
             .rpID,
-            "The stored passkeys are for \(old), and none would work for \(relyingParty.id). Set it back to \(old). Or run "
-                + "latchkey migrate --abandon-passkeys, and then give everyone a new passkey with latchkey link.")
+            "It was \(old), and passkeys made for that do not work for \(relyingParty.id). Set it back. If \(old) was a "
+                + "mistake, or you will give everyone a new passkey with latchkey link, run latchkey migrate --accept-rp-id."
+        )
     }
 }

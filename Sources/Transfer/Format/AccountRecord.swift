@@ -23,7 +23,7 @@ struct AccountRecord {
     /// A line of an export. It calls a site by its name, because another server gives the site another client id.
     func line(naming sites: [SiteID: String]) -> JSON {
         var line = json
-        line["app"] = account.site.map { (sites[$0] ?? $0.text).json }
+        line["app"] = account.site.map { (sites[$0] ?? "\($0.text) (removed)").json }
         return line
     }
 

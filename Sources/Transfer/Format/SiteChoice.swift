@@ -19,7 +19,9 @@ struct SiteChoice {
     /// A managed account that is given no site is `default`'s, whether or not that has become one.
     func site(namedBy app: String?, isManaged: Bool) throws(InvalidValue) -> SiteID? {
         guard let app else { return chosen ?? (isManaged ? sites.first { $0.id == .default }?.id : nil) }
-        guard let site = sites.first(where: { $0.id.text == app || $0.name.lowercased() == app.lowercased() }) else {
+        // An export gives names, so those come first here.
+        let named = sites.first { $0.name.lowercased() == app.lowercased() }
+        guard let site = named ?? sites.first(where: { $0.id.text == app }) else {
             throw InvalidValue(
                 "app is \"\(app)\", and no site has that name. Register it first with latchkey apps add.")
         }

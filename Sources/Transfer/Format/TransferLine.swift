@@ -49,7 +49,7 @@ struct TransferLine {
     mutating func readAccount(choosing sites: SiteChoice) throws(InvalidValue) -> AccountRecord? {
         guard holdsAccount else { return nil }
         var externalID = try externalID("externalId")
-        let site = try sites.site(namedBy: fields.text("app", limit: 128), isManaged: externalID != nil)
+        let site = try sites.site(namedBy: fields.text("app", limit: 200), isManaged: externalID != nil)
         if site != nil, externalID == nil { externalID = try fields.required("externalId", self.externalID("id")) }
         // Ids and user handles from elsewhere are unique only within their site, so the account gets its own.
         let isMovingIn = site != nil && !isExported

@@ -13,7 +13,7 @@ enum EventsCommand: Command {
     static let name: String = "events"
     static let summary: String = "Show who did what, newest first"
     static let operands: String = "[USER]"
-    static let options: [Option] = [action, refused, actor, limit, byDay, .json, .byID, .byName, .byExternalID, .app]
+    static let options: [Option] = [action, refused, actor, limit, byDay, .json, .byID, .byName, .byExternalID]
     static let details: String = "USER is a username or an id. The id of a deleted account works too."
 
     static func run(_ arguments: Arguments) throws {

@@ -94,7 +94,8 @@ struct AppViews {
     func printRemoved(_ app: App) throws {
         var remark = app.settings.isOpenID ? "Its own sessions last until it next asks." : "Its host admits nobody."
         if app.settings.site != nil {
-            remark = "Its keys are removed too. Its accounts stay, for a site that is added with --client-id \(app.id)."
+            remark =
+                "Its keys are removed too. Its accounts stay, for a site with the same RP ID and --client-id \(app.id)."
         }
         try Console.print(isJSON ? app.json.text : "\(app.name) is removed. \(remark)")
     }

@@ -7,12 +7,12 @@ import Settings
 
 enum MigrateCommand: Command {
     private static let printRole: Option = Option("print-role", help: "Only print the SQL that makes a read-only role")
-    private static let abandonPasskeys: Option = Option(
-        "abandon-passkeys", help: "Accept a new RP ID, under which no stored passkey works")
+    private static let newRPID: Option = Option(
+        "accept-rp-id", help: "Accept a changed RP ID. Passkeys made for the old one stop working")
 
     static let name: String = "migrate"
     static let summary: String = "Bring the database's schema up to date"
-    static let options: [Option] = [.dryRun, printRole, abandonPasskeys]
+    static let options: [Option] = [.dryRun, printRole, newRPID]
     static let details: String = """
         A database that holds the original four tables is adopted with its accounts; stop the old server first.
         Conflicts are listed before anything changes. An interrupted run is finished by running it again.
@@ -28,7 +28,7 @@ enum MigrateCommand: Command {
         guard !arguments.has(.dryRun) else { return try showPlan(for: Schema(settings.administrativeDatabase())) }
         try migrate(settings: settings)
         try Console.print("The schema is at version \(Schema.currentVersion).")
-        if arguments.has(abandonPasskeys) { try acceptRPID(of: settings) }
+        if arguments.has(newRPID) { try acceptRPID(of: settings) }
     }
 
     private static func acceptRPID(of settings: Settings) throws {
@@ -39,7 +39,7 @@ enum MigrateCommand: Command {
             try record.replace(with: settings.rpID)
             try work.audit.record(.changeRPID, about: nil, detail: "\(old) became \(settings.rpID)")
         }
-        try Console.print("The RP ID is now \(settings.rpID). The passkeys for \(old) are kept, and do not work.")
+        try Console.print("The RP ID is now \(settings.rpID). Any passkeys made for \(old) are kept, and do not work.")
     }
 
     static func migrate(settings: Settings) throws {

@@ -118,6 +118,7 @@ struct SiteIsolationTests {
         let renaming: JSON = ["externalId": "17", "id": shopper.base64URLID, "name": "Phone"]
         #expect(try forum.backend.call("adminRenamePasskey", renaming).code == "unknown_passkey")
         #expect(try shop.backend.succeed("adminRenamePasskey", renaming)["name"]?.string == "Phone")
+        #expect(try admin.call("adminDeleteUser", ["userId": colleagueID, "app": "shop"]).code == "unknown_account")
         #expect(try admin.call("adminCreateLink", ["userId": shopperID]).verdict == "403 site_only")
         #expect(try admin.succeed("adminUpdateUser", ["userId": shopperID, "cleanStart": true])["link"] == nil)
 
@@ -138,6 +139,14 @@ struct SiteIsolationTests {
         let named: JSON = ["session": "ticket", "context": "nonce", "username": "Ada"]
         let offered = try shop.begin("login", named).json["allowCredentials"]?.array?.map { $0["id"]?.string }
         #expect(offered == [shopper.base64URLID])
+
+        // Another site must not tell a decoy from a real passkey.
+        for name in ["ada", "nobody"] {
+            let own = try App(stack).begin("login", ["username": name]).json["allowCredentials"]?.array?.first
+            var probe = shopper
+            probe.id = try #require(own?["id"]?.string.flatMap(Base64.decode))
+            #expect(try shop.signIn(with: probe).code == "unknown_credential")
+        }
 
         let twin = try shop.enroll("18")
         #expect(try shop.user(of: shopper, username: "ada") == "17" && shop.user(of: twin, username: "ada") == "18")

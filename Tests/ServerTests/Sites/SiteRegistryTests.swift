@@ -32,6 +32,12 @@ struct SiteRegistryTests {
         ]
         for (line, words) in cases { #expect(try refusal(line.split(separator: " ").map(String.init)).contains(words)) }
 
+        // A name never stands for another site's client id.
+        try stack.latchkey("apps", "add", "Old", "--site", "https://old.test", "--client-id", "store").checked()
+        try stack.latchkey("apps", "add", "Store", "--site", "https://store.test").checked()
+        let store = try App(stack).begin("login", ["session": "ticket", "context": "nonce", "app": "store"])
+        #expect(store.json["rpId"]?.string == "old.test")
+
         let android = "android:apk-key-hash:" + Base64.url(Array(1...32))
         try stack.latchkey("apps", "update", "shop", "--site", "https://www.shop.test", "--site", android).checked()
         #expect(try shop.call("login", [:]).code == "foreign_origin")
@@ -53,6 +59,8 @@ struct SiteRegistryTests {
 
         #expect(try TestSite("shop", on: stack).signIn(with: passkey).code == "unknown_credential")
         try stack.latchkey("apps", "remove", "shop").checked()
+        let stranger = ["apps", "add", "other", "--site", "https://other.test", "--client-id", shop.clientID]
+        #expect(try refusal(stranger).contains("has left accounts"))
         try stack.latchkey("apps", "add", "shop", "--site", shop.origin, "--client-id", shop.clientID).checked()
         #expect(try shop.signIn(with: passkey).status == 200)
     }
@@ -80,6 +88,7 @@ struct SiteRegistryTests {
         #expect(try backend.succeed("adminListUsers")["users"]?.array?.map { $0["app"]?.string } == ["default"])
         try App(stack).signUp("ada")
 
+        #expect(try refusal(["apps", "remove", "default"]).contains("cannot be removed"))
         try stack.restore(backup)
         #expect(try App(stack).signIn(with: passkey).code == "unknown_credential")
         #expect(try site.signIn(with: passkey.signing(for: "localhost", at: site.origin)).status == 200)
@@ -96,8 +105,8 @@ struct SiteRegistryTests {
         let moved: [Key: String] = [.rpID: "new.test", .origins: "https://new.test"]
         let environment = Dictionary(uniqueKeysWithValues: moved.map { ($0.name, $1) })
         let refused = try stack.latchkey("serve", environment: environment)
-        #expect(refused.status == 2 && refused.errors.contains("migrate --abandon-passkeys"))
-        try stack.latchkey("migrate", "--abandon-passkeys", environment: environment).checked()
+        #expect(refused.status == 2 && refused.errors.contains("migrate --accept-rp-id"))
+        try stack.latchkey("migrate", "--accept-rp-id", environment: environment).checked()
         try stack.startPool(moved)
         #expect(try stack.count("event WHERE action = 'change_rp_id'") == 1 && stack.count("usercredential") == 1)
     }
