@@ -9,13 +9,6 @@ package final class BatchQueue: Sendable {
     /// Gives each request's response, in order. Nil sends that request to a worker, to be answered alone.
     package typealias Handler = @Sendable ([Request]) -> [Response?]
 
-    enum Admission {
-        /// No thread is serving this queue. The caller must see that one calls `nextBatch` until that returns nil.
-        case first
-        case queued
-        case queueIsFull
-    }
-
     private struct State {
         /// Room for about 350 ordinary requests.
         var queue: RequestQueue = RequestQueue(memoryLimit: 8 << 20)
@@ -58,12 +51,13 @@ package final class BatchQueue: Sendable {
 
     package var length: Int { state.withLock { $0.queue.count } }
 
-    func admit(_ received: ReceivedRequest) -> Admission {
+    /// A caller that is to serve must see that some thread calls `nextBatch` until that returns nil.
+    func admit(_ received: ReceivedRequest) -> RequestQueue.Admission {
         state.withLock { state in
             guard state.queue.append(received) else { return .queueIsFull }
             if state.queue.count == state.awaitedLength { eventfd_write(filled, 1) }
             defer { state.isServed = true }
-            return state.isServed ? .queued : .first
+            return state.isServed ? .queued : .serve
         }
     }
 

@@ -2,6 +2,8 @@ import HTTP
 
 /// Requests that have been read and wait for a thread, oldest first.
 struct RequestQueue {
+    enum Admission { case serve, queued, queueIsFull }
+
     private struct Entry {
         let received: ReceivedRequest
         let memory: Int

@@ -2,13 +2,6 @@ import Posix
 
 /// Limits how many threads work on one kind of request. The rest queue here, where they hold no thread.
 final class WorkerPlaces: Sendable {
-    enum Admission {
-        /// The caller has a place, and must call `passOn` until that returns nil.
-        case placed
-        case queued
-        case queueIsFull
-    }
-
     private struct State {
         /// Zero whenever the queue holds anything.
         var free: Int
@@ -34,9 +27,10 @@ final class WorkerPlaces: Sendable {
         state.withLock { $0.takePlace() }
     }
 
-    func admit(_ received: ReceivedRequest) -> Admission {
+    /// A caller that is to serve has a place, and must call `passOn` until that returns nil.
+    func admit(_ received: ReceivedRequest) -> RequestQueue.Admission {
         state.withLock { state in
-            if state.takePlace() { return .placed }
+            if state.takePlace() { return .serve }
             return state.queue.append(received) ? .queued : .queueIsFull
         }
     }

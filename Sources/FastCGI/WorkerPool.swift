@@ -107,7 +107,7 @@ package final class WorkerPool: Sendable {
     private func job(for received: ReceivedRequest, by rules: Rules) -> Job? {
         guard let index = rules.queueIndex(received.request) else { return jobAlone(for: received, by: rules) }
         switch rules.queues[index].admit(received) {
-        case .first: return .batches(rules.queues[index])
+        case .serve: return .batches(rules.queues[index])
         case .queued: return nil
         case .queueIsFull: return jobAlone(for: received, by: rules)
         }
@@ -124,7 +124,7 @@ package final class WorkerPool: Sendable {
 
     private func job(for received: ReceivedRequest, among places: WorkerPlaces) -> Job? {
         switch places.admit(received) {
-        case .placed:
+        case .serve:
             return .placed(received, places)
         case .queued:
             return nil
