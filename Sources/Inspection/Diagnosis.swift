@@ -8,11 +8,6 @@ struct Diagnosis {
     let error: VerificationError
     let subject: InspectionCase
 
-    init(of error: VerificationError, in subject: InspectionCase) {
-        self.error = error
-        self.subject = subject
-    }
-
     /// The verifier keeps challenges out of its errors, since those reach logs. Here the reader holds both already.
     var expected: String? {
         error.check == .challengeMismatch ? subject.challenge.base64URL : error.expected

@@ -44,7 +44,7 @@ package struct Inspection {
                 "backupEligible": result.backupEligible, "backedUp": result.backedUp, "trusted": false,
             ]
         case .refused(let error):
-            ["ok": false, "why": Diagnosis(of: error, in: subject).summary, "trusted": false]
+            ["ok": false, "why": Diagnosis(error: error, subject: subject).summary, "trusted": false]
         }
     }
 }

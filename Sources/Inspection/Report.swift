@@ -28,7 +28,7 @@ extension Inspection {
             let counter = result.counterRegressed ? "did not rise, which a synced passkey may do" : nil
             return Section("Accepted", [("signature", "valid, by \(algorithm.name)"), ("counter", counter)])
         case .refused(let error):
-            let diagnosis = Diagnosis(of: error, in: subject)
+            let diagnosis = Diagnosis(error: error, subject: subject)
             return Section(
                 "Refused: \(error.reason)",
                 [

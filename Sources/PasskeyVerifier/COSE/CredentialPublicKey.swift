@@ -39,11 +39,7 @@ public struct CredentialPublicKey: Sendable, Equatable {
     }
 
     /// The costly check that a key gets once, before it is stored.
-    package func validate() throws(VerificationError) {
-        try validate(checks: Checklist())
-    }
-
-    func validate(checks: Checklist) throws(VerificationError) {
+    package func validate(checks: Checklist = Checklist()) throws(VerificationError) {
         try checks.require(key.isSound, else: .invalidPublicKey, "The public key's numbers do not make a sound key.")
     }
 

@@ -57,22 +57,13 @@ extension RelyingParty {
     public func verifyConditionalRegistration(
         _ response: RegistrationResponse, challenge: Challenge, policy: AuthenticatorPolicy = .init(), at time: Date
     ) throws(VerificationError) -> VerifiedRegistration {
-        try verify(
+        try verifyRegistration(
             response, challenge: challenge, requiringPresence: false, userVerification: .preferred, policy: policy,
             at: time, checks: Checklist())
     }
 
     package func verifyRegistration(
-        _ response: RegistrationResponse, challenge: Challenge, userVerification: UserVerification,
-        policy: AuthenticatorPolicy, at time: Date, checks: Checklist
-    ) throws(VerificationError) -> VerifiedRegistration {
-        try verify(
-            response, challenge: challenge, requiringPresence: true, userVerification: userVerification, policy: policy,
-            at: time, checks: checks)
-    }
-
-    private func verify(
-        _ response: RegistrationResponse, challenge: Challenge, requiringPresence: Bool,
+        _ response: RegistrationResponse, challenge: Challenge, requiringPresence: Bool = true,
         userVerification: UserVerification, policy: AuthenticatorPolicy, at time: Date, checks: Checklist
     ) throws(VerificationError) -> VerifiedRegistration {
         try check(response.clientData, type: "webauthn.create", challenge: challenge, checks: checks)

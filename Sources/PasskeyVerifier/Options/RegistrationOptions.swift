@@ -21,7 +21,7 @@ public struct RegistrationOptions: Sendable, Encodable {
         }
     }
 
-    private struct Members: Encodable {
+    fileprivate struct Members: Encodable {
         let challenge: String
         let rp: [String: String]
         let user: [String: String]
@@ -32,12 +32,12 @@ public struct RegistrationOptions: Sendable, Encodable {
         let attestation: String
     }
 
-    private struct Parameters: Encodable {
+    fileprivate struct Parameters: Encodable {
         let type: String = "public-key"
         let alg: Int
     }
 
-    private struct Selection: Encodable {
+    fileprivate struct Selection: Encodable {
         let residentKey: String = "required"
         let requireResidentKey: Bool = true
         let userVerification: String
@@ -45,25 +45,11 @@ public struct RegistrationOptions: Sendable, Encodable {
 
     /// Keep it for the verification.
     public let challenge: Challenge
-    private let members: Members
+    fileprivate let members: Members
 
     /// Writes the standard JSON's members.
     public func encode(to encoder: any Encoder) throws {
         try members.encode(to: encoder)
-    }
-
-    fileprivate init(
-        challenge: Challenge, rp: [String: String], user: User, excluded: [KnownCredential],
-        userVerification: UserVerification, policy: AuthenticatorPolicy, timeout: Duration
-    ) {
-        self.challenge = challenge
-        members = Members(
-            challenge: challenge.base64URL, rp: rp,
-            user: ["id": Base64.url(user.handle), "name": user.name, "displayName": user.displayName],
-            pubKeyCredParams: policy.algorithms.map { Parameters(alg: $0.rawValue) }, timeout: timeout.milliseconds,
-            excludeCredentials: excluded,
-            authenticatorSelection: Selection(userVerification: userVerification.rawValue),
-            attestation: policy.judgesAttestation ? "direct" : "none")
     }
 }
 
@@ -85,9 +71,14 @@ extension RelyingParty {
         challenge: Challenge = .random(), userVerification: UserVerification = .required,
         policy: AuthenticatorPolicy = .init(), timeout: Duration = .seconds(300)
     ) -> RegistrationOptions {
-        RegistrationOptions(
-            challenge: challenge, rp: ["id": id, "name": siteName ?? id], user: user, excluded: existing,
-            userVerification: userVerification, policy: policy, timeout: timeout)
+        let members = RegistrationOptions.Members(
+            challenge: challenge.base64URL, rp: ["id": id, "name": siteName ?? id],
+            user: ["id": Base64.url(user.handle), "name": user.name, "displayName": user.displayName],
+            pubKeyCredParams: policy.algorithms.map { RegistrationOptions.Parameters(alg: $0.rawValue) },
+            timeout: timeout.milliseconds, excludeCredentials: existing,
+            authenticatorSelection: RegistrationOptions.Selection(userVerification: userVerification.rawValue),
+            attestation: policy.judgesAttestation ? "direct" : "none")
+        return RegistrationOptions(challenge: challenge, members: members)
     }
 }
 
