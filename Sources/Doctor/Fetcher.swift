@@ -3,7 +3,7 @@ import LatchkeyCrypto
 import LatchkeyWire
 import Posix
 
-/// GETs a URL through curl, with no cookie, proxy or redirect, so that the server need link no HTTP client.
+/// GETs a URL through curl, with no cookie, proxy or redirect.
 struct Fetcher {
     struct Answer {
         let status: Int
@@ -15,48 +15,40 @@ struct Fetcher {
         var json: JSON? { try? JSON(parsing: body) }
     }
 
-    /// No answer came.
-    struct Fault: Error {
-        let message: String
-        let fix: String
-    }
-
     private static let sizeLimit: Int = 1 << 20
 
     let authority: String?
     let connectTo: String?
 
-    func get(_ url: String) throws(Fault) -> Answer {
-        let files = FileManager.default
-        let folder = files.temporaryDirectory.path + "/latchkey-doctor-\(UUID())"
-        defer { try? files.removeItem(atPath: folder) }
-        let read: (String) -> [UInt8] = { (try? Files.read("\(folder)/\($0)", limit: Self.sizeLimit)) ?? [] }
+    /// Throws the problem if no answer comes.
+    func get(_ url: String) throws(Finding) -> Answer {
         var command = [
             "curl", "--disable", "--silent", "--show-error", "--noproxy", "*", "--max-time", "10",
-            "--max-filesize", "\(Self.sizeLimit)", "--output", folder + "/body", "--url", url,
+            "--max-filesize", "\(Self.sizeLimit)", "--url", url,
             "--write-out", "%{http_code}\n%{content_type}\n%{redirect_url}\n%{certs}",
         ]
         if let authority { command += ["--cacert", authority] }
         if let connectTo { command += ["--connect-to", "::" + connectTo] }
 
+        let (body, output, errors): (ScratchFile, ScratchFile, ScratchFile)
         let status: Int32?
         do {
-            try Files.makeFolder(folder, mode: 0o700)
-            status = try ChildProcess(command, output: folder + "/facts", errors: folder + "/errors").wait(seconds: 15)
+            (body, output, errors) = try (ScratchFile(), ScratchFile(), ScratchFile())
+            command += ["--output", body.path]
+            status = try ChildProcess(command, output: output.path, errors: errors.path).wait(seconds: 15)
         } catch {
-            throw Fault(message: "\(error)", fix: "Install curl, and see that the temporary folder is writable.")
+            throw Finding.problem("\(error)", fix: "Install curl, and see that /tmp is writable.")
         }
-        let facts = String(decoding: read("facts"), as: UTF8.self).split(
-            separator: "\n", omittingEmptySubsequences: false)
+        let facts = output.text.split(separator: "\n", omittingEmptySubsequences: false)
         guard status == 0, facts.count >= 3, let code = Int(facts[0]) else {
-            let cause = String(decoding: read("errors"), as: UTF8.self).prefix { $0 != "\n" }
-            throw Fault(message: "\(url) could not be fetched. \(cause)", fix: Self.fix(forCurlStatus: status))
+            let cause = errors.text.prefix { $0 != "\n" }
+            throw Finding.problem("\(url) could not be fetched. \(cause)", fix: Self.fix(forCurlStatus: status))
         }
         let certificate = Certificate.all(inPEM: facts.joined(separator: "\n"))?.first
         return Answer(
             status: code, contentType: facts[1].lowercased(), redirect: String(facts[2]),
             certificateExpiry: certificate.map { Date(timeIntervalSince1970: TimeInterval($0.expiry)) },
-            body: read("body"))
+            body: (try? Files.read(body.path, limit: Self.sizeLimit)) ?? [])
     }
 
     private static func fix(forCurlStatus status: Int32?) -> String {

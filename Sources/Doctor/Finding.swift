@@ -1,7 +1,7 @@
 import LatchkeyWire
 
 /// One thing that the doctor looked at. Whatever is not well comes with its fix.
-package enum Finding {
+package enum Finding: Error {
     case ok(String)
     case warning(String, fix: String)
     case problem(String, fix: String)

@@ -59,7 +59,7 @@ struct ProviderCheck {
             }
             return .ok("The OpenID provider \(issuer) publishes its configuration and keys through nginx.")
         } catch {
-            return .problem(error.message, fix: error.fix)
+            return error
         }
     }
 }

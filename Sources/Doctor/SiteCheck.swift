@@ -38,7 +38,7 @@ struct SiteCheck {
         do {
             return judge(try fetcher.get(url))
         } catch {
-            return [.problem(error.message, fix: error.fix)]
+            return [error]
         }
     }
 
