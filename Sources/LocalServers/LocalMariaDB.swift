@@ -10,7 +10,7 @@ package struct LocalMariaDB: Sendable {
 
     package init(in folder: ServerFolder) throws {
         guard let name = getpwuid(geteuid())?.pointee.pw_name else {
-            throw ServerFailure("MariaDB admits users by name, and user \(geteuid()) has none in /etc/passwd.")
+            throw Failure("MariaDB admits users by name, and user \(geteuid()) has none in /etc/passwd.")
         }
         user = String(cString: name)
         self.folder = folder

@@ -69,7 +69,7 @@ package struct LocalNginx {
             _ = waitUntil(seconds: 0.5) { problem(host: host, port: port)?.code != EADDRINUSE }
             guard let problem = problem(host: host, port: port) else { return .tcp(host: host, port: port) }
             if host == "::1", problem.code != EADDRINUSE { return nil }
-            throw ServerFailure("\(problem) Choose another with --port.")
+            throw Failure("\(problem) Choose another with --port.")
         }
     }
 

@@ -14,13 +14,12 @@ package final class ServerFolder: Sendable {
         try Files.makeFolder(folder, mode: 0o700)
         realPath = try Files.resolve(folder)
         let descriptor = open(realPath, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-        guard descriptor >= 0 else { throw SystemError("open the folder \(realPath)") }
-        self.descriptor = descriptor
+        self.descriptor = try SystemError.check(descriptor, "open the folder \(realPath)")
         let isPlain = realPath.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/._-".contains($0)) }
         path = isPlain && realPath.utf8.count <= 80 ? realPath : "/proc/\(getpid())/fd/\(descriptor)"
 
         guard waitUntil(seconds: 1, { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }) else {
-            throw ServerFailure("Another Latchkey is using \(realPath). Stop it, or choose another --dir.")
+            throw Failure("Another Latchkey is using \(realPath). Stop it, or choose another --dir.")
         }
         guard access(realPath, W_OK) == 0 else { throw SystemError("write in \(realPath)") }
         try Files.makeFolder(path + "/run", mode: 0o700)
@@ -37,17 +36,9 @@ package final class ServerFolder: Sendable {
         return process
     }
 
-    func failure(of program: String, log: String) -> ServerFailure {
+    func failure(of program: String, log: String) -> Failure {
         let bytes = (try? Files.read("\(path)/\(log)", limit: 1 << 26)) ?? []
         let ending = String(decoding: bytes, as: UTF8.self).split(separator: "\n").suffix(8)
-        return ServerFailure("\(program) failed. The end of \(realPath)/\(log):\n" + ending.joined(separator: "\n"))
-    }
-}
-
-package struct ServerFailure: Error, CustomStringConvertible {
-    package let description: String
-
-    init(_ description: String) {
-        self.description = description
+        return Failure("\(program) failed. The end of \(realPath)/\(log):\n" + ending.joined(separator: "\n"))
     }
 }

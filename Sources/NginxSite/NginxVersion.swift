@@ -1,4 +1,3 @@
-import Glibc
 import Posix
 
 /// The version of this machine's nginx, for the one directive whose spelling depends on it.
@@ -9,11 +8,8 @@ enum NginxVersion {
 
     /// The numbers of `nginx version: nginx/1.22.1`.
     private static func installed() -> [Int] {
-        // An ordinary user's path lacks the sbin folders.
-        guard let pipe = popen("PATH=$PATH:/usr/sbin; nginx -v 2>&1", "r") else { return [] }
-        defer { pclose(pipe) }
-        let output = (try? Files.read(descriptor: fileno(pipe), named: "nginx -v", limit: 4096)) ?? []
-        let version = String(decoding: output, as: UTF8.self).drop { $0 != "/" }.dropFirst()
+        let output = (try? ChildProcess.run(["nginx", "-v"]).output) ?? ""
+        let version = output.drop { $0 != "/" }.dropFirst()
         return version.prefix { $0.isNumber || $0 == "." }.split(separator: ".").compactMap { Int($0) }
     }
 }

@@ -5,6 +5,7 @@ extension ChildProcess {
     ) throws(SystemError) -> (succeeded: Bool, output: String) {
         let log = try ScratchFile()
         let status = try ChildProcess(command, output: log.path).wait(seconds: seconds)
-        return (status == 0, log.text.split(separator: "\n").joined(separator: "\n"))
+        let text = String(decoding: try Files.read(log.path, limit: 1 << 20), as: UTF8.self)
+        return (status == 0, text.split(separator: "\n").joined(separator: "\n"))
     }
 }

@@ -3,8 +3,7 @@ import Glibc
 /// Whole-file reading and writing, with errors that name the path and the cause.
 package enum Files {
     package static func read(_ path: String, limit: Int) throws(SystemError) -> [UInt8] {
-        let descriptor = open(path, O_RDONLY | O_CLOEXEC)
-        guard descriptor >= 0 else { throw SystemError("read \(path)") }
+        let descriptor = try SystemError.check(open(path, O_RDONLY | O_CLOEXEC), "read \(path)")
         defer { close(descriptor) }
         return try read(descriptor: descriptor, named: path, limit: limit)
     }

@@ -23,8 +23,7 @@ package final class StreamSocket {
 
     private init(family: Int32, name: String, timeout seconds: Int) throws(SystemError) {
         let descriptor = socket(family, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-        guard descriptor >= 0 else { throw SystemError("make a socket for \(name)") }
-        self.descriptor = descriptor
+        self.descriptor = try SystemError.check(descriptor, "make a socket for \(name)")
         self.name = name
         var timeout = timeval(tv_sec: seconds, tv_usec: 0)
         for option in [SO_RCVTIMEO, SO_SNDTIMEO] {

@@ -3,11 +3,6 @@ import Posix
 
 /// Writes planned files, checks the whole configuration, has nginx test it, and puts the old files back unless all is well.
 package struct NginxInstaller {
-    /// Why nothing was installed.
-    package struct Failure: Error, CustomStringConvertible {
-        package let description: String
-    }
-
     package struct Result {
         package let written: [PlannedFile]
         /// What `nginx -t` warned of, and the faults of the layout that let nobody in.
@@ -34,7 +29,7 @@ package struct NginxInstaller {
             let advice =
                 "Nothing was changed. Move your own lines to a file in \(folder.path)/latchkey.d/ or to your "
                 + "own server block, and run latchkey nginx --install with --force."
-            throw Failure(description: (objections + [advice]).joined(separator: "\n"))
+            throw Failure((objections + [advice]).joined(separator: "\n"))
         }
         try Files.makeFolder(backups, mode: 0o700)
         let lock = try SystemError.check(open(backups, O_RDONLY | O_DIRECTORY | O_CLOEXEC), "open \(backups)")
@@ -56,14 +51,14 @@ package struct NginxInstaller {
             }
             let faults = try NginxFolder(folder.path).faults(of: site)
             guard !faults.contains(where: \.isSevere) else {
-                throw Failure(description: faults.map(\.description).joined(separator: "\n"))
+                throw Failure(faults.map(\.description).joined(separator: "\n"))
             }
             let warnings = try test(newHosts: written.flatMap(\.newHosts)) + faults.map(\.description)
             try finish()
             return Result(written: written, warnings: warnings.joined(separator: "\n"))
         } catch {
             for file in written { try restore(file) }
-            throw Failure(description: "\(error)\nnginx's files are as they were.")
+            throw Failure("\(error)\nnginx's files are as they were.")
         }
     }
 
@@ -77,20 +72,16 @@ package struct NginxInstaller {
 
     /// Gives nginx's warnings.
     private func test(newHosts: [String]) throws -> [String] {
-        let log = backups + "/test.log"
-        unlink(log)
-        defer { unlink(log) }
-        let status = try ChildProcess(["nginx", "-t", "-c", folder.path + "/nginx.conf"], output: log).wait(
-            seconds: 120)
-        let lines = String(decoding: try Files.read(log, limit: 1 << 20), as: UTF8.self).split(separator: "\n")
-        guard status == 0 else { throw Failure(description: (["nginx -t failed:"] + lines).joined(separator: "\n")) }
+        let (succeeded, output) = try ChildProcess.run(["nginx", "-t", "-c", folder.path + "/nginx.conf"])
+        guard succeeded else { throw Failure("nginx -t failed:\n" + output) }
+        let lines = output.split(separator: "\n")
 
         // nginx only warns of two server blocks for one host, and the new one could hide the operator's site.
         if let taken = newHosts.first(where: { host in
             lines.contains { $0.contains("conflicting server name \"\(host)\"") }
         }) {
             throw Failure(
-                description: "nginx already has a server block for \(taken). "
+                "nginx already has a server block for \(taken). "
                     + "To keep that block, install the part server or gate-server, and include it there.")
         }
         return lines.filter { $0.contains("[warn]") }.map(String.init)

@@ -3,6 +3,7 @@ import Deliveries
 import LatchkeyWire
 import MariaDB
 import OAuth
+import Posix
 import Settings
 
 enum WebhooksCommand: Command {

@@ -46,15 +46,6 @@ struct UsageError: Error, CustomStringConvertible {
     }
 }
 
-/// The command was understood, and refused or failed.
-struct Failure: Error, CustomStringConvertible {
-    let description: String
-
-    init(_ description: String) {
-        self.description = description
-    }
-}
-
 /// Thrown to exit with nothing more said, once a command has printed its own verdict.
 enum ExitStatus: Int32, Error {
     case failed = 1

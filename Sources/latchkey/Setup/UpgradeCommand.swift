@@ -1,5 +1,6 @@
 import LatchkeyServer
 import LatchkeyWire
+import Posix
 import Settings
 import Setup
 

@@ -144,7 +144,7 @@ struct LayoutAuditTests {
         try tree.install(own, adding: [.site])
         for file in ["www/index.html", "etc/nginx/latchkey.d/wiki.conf"] {
             try tree.root.write(file, "location /wiki/ { }")
-            let refusal = #expect(throws: NginxInstaller.Failure.self) { try tree.install(own) }
+            let refusal = #expect(throws: Failure.self) { try tree.install(own) }
             #expect(refusal?.description.contains(file) == true)
         }
     }

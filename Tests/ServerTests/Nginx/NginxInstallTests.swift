@@ -136,7 +136,7 @@ struct NginxInstallTests {
     @Test func letsNoWholeSiteHideTheOperatorsOwn() throws {
         try addToOwnSite()
         let before = try everyFile()
-        let refusal = #expect(throws: NginxInstaller.Failure.self) { try installSite(adding: [.site]) }
+        let refusal = #expect(throws: Failure.self) { try installSite(adding: [.site]) }
         #expect(refusal?.description.contains("already has a server block for localhost") == true)
         #expect(try everyFile() == before)
 
@@ -155,7 +155,7 @@ struct NginxInstallTests {
 
         // A related origin's file is fetched from the RP ID's host.
         try installSite(with: [.rpID: "team.localhost", .origins: origin("login.team") + "," + origin("related")])
-        let refusal = #expect(throws: NginxInstaller.Failure.self) {
+        let refusal = #expect(throws: Failure.self) {
             try installSite(with: [.rpID: "team.localhost", .origins: origin("login.team") + "," + origin("shop")])
         }
         #expect(refusal?.description.contains("already has a server block for shop.localhost") == true)
