@@ -18,6 +18,7 @@ let package = Package(
         .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
         .systemLibrary(name: "CFastCGI", providers: [.apt(["libfcgi-dev"])]),
         .systemLibrary(name: "CMariaDB", providers: [.apt(["libmariadb-dev"])]),
+        .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
         .systemLibrary(
             name: "LatchkeyOpenSSL", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
 
@@ -73,9 +74,21 @@ let package = Package(
             name: "API",
             dependencies: [
                 "Accounts", "Administration", "Apps", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire",
-                "MariaDB", "Observability", "PasskeyVerifier", "Settings",
+                "MariaDB", "Observability", "PasskeyVerifier", "PersonalTokens", "QRCodes", "Settings",
             ]),
 
+        .target(name: "QRCodes", dependencies: ["CQREncode"]),
+        .target(
+            name: "PersonalTokens",
+            dependencies: [
+                "Accounts", "Administration", "Apps", "LatchkeyProtocol", "LatchkeyWire", "MariaDB", "OAuth",
+            ]),
+        .target(
+            name: "OtherDevice",
+            dependencies: [
+                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth", "Pages",
+                "QRCodes", "Settings",
+            ]),
         .target(name: "OpenAPI", dependencies: ["Accounts", "Endpoints", "HTTP", "LatchkeyWire", "Settings"]),
         .target(name: "Settings", dependencies: ["Addresses", "LatchkeyCrypto", "LatchkeyWire", "Posix"]),
         .target(
@@ -93,20 +106,21 @@ let package = Package(
         .target(
             name: "Gate",
             dependencies: [
-                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "Settings",
+                "Accounts", "Apps", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB", "OAuth",
+                "OtherDevice", "PersonalTokens", "Settings",
             ]),
         .target(
             name: "OpenIDConnect",
             dependencies: [
                 "Accounts", "Apps", "Deliveries", "Endpoints", "HTTP", "LatchkeyCrypto", "LatchkeyWire", "MariaDB",
-                "OAuth", "Pages", "Posix", "Settings",
+                "OAuth", "OtherDevice", "Pages", "Posix", "Settings",
             ]),
         .target(
             name: "LatchkeyServer",
             dependencies: [
                 "API", "Accounts", "Addresses", "Administration", "Apps", "Deliveries", "Dialects", "Endpoints",
-                "FastCGI", "Gate", "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect", "Pages",
-                "PasskeyVerifier", "Posix", "Schema", "Settings",
+                "FastCGI", "Gate", "LatchkeyWire", "MariaDB", "Observability", "OpenAPI", "OpenIDConnect",
+                "OtherDevice", "Pages", "PasskeyVerifier", "Posix", "Schema", "Settings",
             ]),
         .target(
             name: "Doctor",
@@ -132,9 +146,9 @@ let package = Package(
             name: "latchkey",
             dependencies: [
                 "API", "Accounts", "Addresses", "Administration", "Apps", "Backup", "Deliveries", "Doctor",
-                "EmbeddedFiles", "Endpoints", "Inspection", "LatchkeyServer", "LatchkeyWire", "LocalServers", "MariaDB",
-                "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier", "Posix", "Schema", "Settings", "Setup",
-                "Transfer",
+                "EmbeddedFiles", "Endpoints", "Inspection", "LatchkeyProtocol", "LatchkeyServer", "LatchkeyWire",
+                "LocalServers", "MariaDB", "NginxSite", "OAuth", "OpenIDConnect", "PasskeyVerifier", "PersonalTokens",
+                "Posix", "QRCodes", "Schema", "Settings", "Setup", "Transfer",
             ]),
 
         .target(

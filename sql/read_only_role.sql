@@ -21,6 +21,11 @@ GRANT SELECT ON admin_held_secrets TO latchkey_reader;
 GRANT SELECT ON admin_audit TO latchkey_reader;
 GRANT SELECT ON admin_apps TO latchkey_reader;
 GRANT SELECT ON admin_gates TO latchkey_reader;
+GRANT SELECT ON admin_app_options TO latchkey_reader;
+GRANT SELECT ON admin_tokens TO latchkey_reader;
+GRANT SELECT ON admin_device_sessions TO latchkey_reader;
+GRANT SELECT ON admin_device_codes TO latchkey_reader;
+GRANT SELECT ON admin_device_guesses TO latchkey_reader;
 GRANT SELECT ON admin_openid_apps TO latchkey_reader;
 GRANT SELECT ON admin_app_sessions TO latchkey_reader;
 GRANT SELECT ON admin_names TO latchkey_reader;
@@ -42,6 +47,12 @@ GRANT SELECT (id, name, role, group_names, created_at, last_used_at, is_held) ON
 GRANT SELECT (id, name, is_public, group_names, redirect_uris, logout_uris, url, created_at, gate_origin,
     backchannel_logout_uri, claims, is_held) ON app TO latchkey_reader;
 GRANT SELECT (app_id, session_id, created_at) ON gatepass TO latchkey_reader;
+GRANT SELECT (tokens_term, device_term) ON app TO latchkey_reader;
+GRANT SELECT (device_term) ON usersession TO latchkey_reader;
+GRANT SELECT (id, user_id, tokens_term, name, created_at, expires_at, last_used_at) ON personaltoken TO latchkey_reader;
+GRANT SELECT (device_term, state, session_id, scopes, address, user_agent, created_at, expires_at)
+    ON devicecode TO latchkey_reader;
+GRANT SELECT ON deviceguess TO latchkey_reader;
 GRANT SELECT (app_id, session_id, code_expires_at) ON appauthorization TO latchkey_reader;
 GRANT SELECT ON removedpasskey TO latchkey_reader;
 GRANT SELECT (id, url, actions, created_at, dropped, dropped_at) ON webhook TO latchkey_reader;

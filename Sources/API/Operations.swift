@@ -5,7 +5,8 @@ package enum Operations {
     /// The PassKeysDemo app sends even its changes by GET. Other sites cannot abuse that, since a GET needs the token.
     private static let getOrPost: [String] = ["GET", "POST"]
 
-    package static let endpoints: [Endpoint] = demoEndpoints + ownEndpoints + AdminOperations.endpoints
+    package static let endpoints: [Endpoint] =
+        demoEndpoints + ownEndpoints + AdminOperations.endpoints + TokenOperations.endpoints
 
     /// The app that calls these sends members that Latchkey has no use for.
     private static let demoEndpoints: [Endpoint] = [
@@ -38,6 +39,7 @@ package enum Operations {
         .operation("createRecoveryCodes", access: .session, GrantOperations.createRecoveryCodes),
         .operation("createLink", access: .session, GrantOperations.createLink),
         .operation("readGrant", access: .anyone, writes: false, GrantOperations.read),
+        .operation("drawQRCode", access: .session, writes: false, QRCodeOperation.draw),
 
         .operation("enroll", access: .backendKey, BackendOperations.enroll),
         .operation("redeem", access: .backendKey, BackendOperations.redeem),

@@ -47,6 +47,11 @@ package final class Work {
     /// Names `actor` in every event from here on.
     package func attribute(to actor: EventActor) { caller.actor = actor }
 
+    /// Leaves a write that reading causes to the bookkeeper, so that no request waits for it or fails with it.
+    package func noteLater(about subject: String, _ write: @escaping @Sendable (Database) throws -> Void) {
+        site.bookkeeper.note(about: subject, write)
+    }
+
     /// Throws unless the database answers.
     package func checkHealth() throws { try database.serverKeys.probe() }
 }

@@ -72,7 +72,7 @@ package struct AccountChanges: AdministrativeService {
         changed.overview = try administrator.directory.overview(of: id) ?? changed.overview
     }
 
-    /// After a break-in the recovery codes must go too, since the intruder may have made them. So must any links and
+    /// After a break-in the recovery codes and tokens must go too, since the intruder may have made them. So must any links and
     /// invitations that the account made for others.
     package func signOutEverywhere(_ reference: AccountReference, revokingCodes: Bool) throws -> ChangedAccount {
         try administrator.change(reference, using: [.signOut]) { target, changed in
@@ -80,6 +80,7 @@ package struct AccountChanges: AdministrativeService {
             if revokingCodes {
                 try database.grants.deleteAll(.recovery, of: id)
                 try database.grants.deleteAll(madeBy: id)
+                try database.personalTokens.deleteAll(of: id)
                 try work.audit.record(.revokeRecoveryCodes, about: id)
             }
             changed.endedSessions = try endSessions(of: id, as: .endSessions)
@@ -133,6 +134,7 @@ package struct AccountChanges: AdministrativeService {
         guard isDisabled || target.isDisabled else { return 0 }
         if isDisabled { try administrator.requireAnotherAdministrator(besides: target) }
         try database.users.setDisabled(isDisabled, for: target.account.id)
+        try database.personalTokens.deleteAll(of: target.account.id)
         return try endSessions(of: target.account.id, as: isDisabled ? .disableAccount : .enableAccount)
     }
 
@@ -142,6 +144,7 @@ package struct AccountChanges: AdministrativeService {
         for passkey in try database.passkeys.all(of: id) { try remove(passkey, of: id) }
         try database.grants.deleteAll(.recovery, of: id)
         try database.grants.deleteAll(madeBy: id)
+        try database.personalTokens.deleteAll(of: id)
         try database.users.setOpenedByHelpdesk(at: nil, for: id)
         return count
     }

@@ -95,7 +95,7 @@ package struct Administrator: Service {
     }
 
     /// Runs `body` in a transaction that has locked the account, if the actor may change that account.
-    func withLocked<Result>(
+    package func withLocked<Result>(
         _ reference: AccountReference, using powers: [Power], _ body: (AccountOverview) throws -> Result
     ) throws -> Result {
         try transaction(using: powers) {

@@ -5,7 +5,8 @@ import LatchkeyWire
 package struct Paging: Sendable {
     package static let defaultLimit: Int = 50
     package static let maximumLimit: Int = 500
-    static let invalidCursor: Refusal = .invalidArgument("after must be the next of an earlier answer from this list.")
+    package static let invalidCursor: Refusal = .invalidArgument(
+        "after must be the next of an earlier answer from this list.")
 
     package let limit: Int
     package let after: String?

@@ -50,6 +50,7 @@ extension App: JSONConvertible {
             "backchannelLogoutUri": settings.backchannelLogoutURI?.description,
             "claims": settings.claims.map(\.description), "createdAt": isImplicitDefault ? nil : createdAt,
             "site": settings.site?.origins ?? [], "rpId": settings.site?.rpID,
+            "tokens": settings.takesTokens, "device": settings.allowsOtherDevice,
         ]
     }
 }

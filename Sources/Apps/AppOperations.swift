@@ -28,7 +28,7 @@ package enum AppOperations {
     private static func read(_ context: RequestContext, _: Anyone, _ request: ReadRequest) throws -> Reply {
         guard let app = try context.work.database.apps.find(id: request.clientId)
         else { throw APIError(404, "unknown_app", "No app has that client id.") }
-        return Reply(.json(["name": app.name]))
+        return Reply(.json(["name": app.name, "device": app.settings.allowsOtherDevice]))
     }
 
     /// The apps that the person may sign in to.

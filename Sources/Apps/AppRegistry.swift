@@ -164,6 +164,7 @@ package struct AppRegistry: Service {
             settings.site.map { "site at \($0.origins.joined(separator: " ")) for \($0.rpID ?? "")" }
                 ?? "groups \(settings.groups.joined(separator: ","))", settings.gate.map { "gates \($0)" },
             settings.isOpenID ? "redirects to \(settings.redirectURIs.map(\.description).joined(separator: " "))" : nil,
+            settings.takesTokens ? "takes tokens" : nil, settings.allowsOtherDevice ? "allows other devices" : nil,
             settings.backchannelLogoutURI.map { "tells \($0.origin) of sign-outs" },
             settings.claims.isEmpty ? nil : "claims " + settings.claims.map(\.description).joined(separator: " "),
         ]

@@ -21,6 +21,10 @@ package struct AppSettings: Sendable {
     package var claims: [GroupClaim] = []
     /// Where the account page links to.
     package var url: RedirectURI?
+    /// Whether a personal token opens its gated host.
+    package var takesTokens: Bool = false
+    /// Whether someone may enter it with an approval from another device.
+    package var allowsOtherDevice: Bool = false
 
     package init(name: String, groups: [String]) {
         self.name = name
@@ -37,6 +41,7 @@ package struct AppSettings: Sendable {
             "backchannelLogoutUri": backchannelLogoutURI == other.backchannelLogoutURI,
             "claims": claims == other.claims, "url": url == other.url,
             "site": site?.origins == other.site?.origins, "rpId": site?.rpID == other.site?.rpID,
+            "tokens": takesTokens == other.takesTokens, "device": allowsOtherDevice == other.allowsOtherDevice,
         ]
         return sameness.filter { !$0.value }.map { $0.key }
     }
@@ -64,6 +69,10 @@ package struct AppSettings: Sendable {
             throw InvalidValue(
                 "Pages on \(gate.host) may use people's passkeys, so it cannot be a gated host. Give the app a host "
                     + "of its own, or take this one out of \(Key.origins.name).")
+        }
+        guard gate != nil || !takesTokens else { throw InvalidValue("Only an app with a gated host takes tokens.") }
+        guard site == nil || !allowsOtherDevice else {
+            throw InvalidValue("A site has no sign-in from another device.")
         }
         try validateOpenID(isPublic: isPublic)
     }

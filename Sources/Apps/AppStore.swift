@@ -11,7 +11,7 @@ package struct AppStore {
     private static let columns: SQL = """
         id, name, group_names, site_origins, rp_id,
         gate_origin, redirect_uris, logout_uris, backchannel_logout_uri, claims, url,
-        \(secretHash), created_at, registration
+        tokens_term IS NOT NULL, device_term IS NOT NULL, \(secretHash), created_at, registration
         """
 
     let database: Database
@@ -30,6 +30,8 @@ package struct AppStore {
         settings.backchannelLogoutURI = try row.next(String?.self).map(ReceiverURL.init(stored:))
         settings.claims = try [GroupClaim](column: row.next())
         settings.url = try row.next(String?.self).map(RedirectURI.init)
+        settings.takesTokens = try row.next()
+        settings.allowsOtherDevice = try row.next()
         return App(
             id: id, settings: settings, secretHash: try row.next(), createdAt: try row.next(),
             registration: try row.next())
@@ -50,8 +52,15 @@ package struct AppStore {
         redirect_uris = \(settings.redirectURIs.map(\.description).joined(separator: " ")),
         logout_uris = \(settings.logoutURIs.map(\.description).joined(separator: " ")),
         backchannel_logout_uri = \(settings.backchannelLogoutURI?.description), claims = \(settings.claims.column),
-        url = \(settings.url?.description)
+        url = \(settings.url?.description), \(term("tokens_term", isOn: settings.takesTokens)),
+        \(term("device_term", isOn: settings.allowsOtherDevice))
         """
+    }
+
+    /// An option keeps its random term for as long as it stays on. What it allowed under an earlier term stays dead.
+    private static func term(_ column: String, isOn: Bool) -> SQL {
+        let fresh = Int.random(in: 1 ... .max)
+        return "\(identifier: column) = IF(\(isOn), IFNULL(\(identifier: column), \(fresh)), NULL)"
     }
 
     package func find(id: String) throws -> App? {

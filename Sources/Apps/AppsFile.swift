@@ -17,7 +17,7 @@ package struct AppsFile {
     private struct Entry: Decodable {
         enum CodingKeys: String, CodingKey, CaseIterable {
             case clientId, name, groups, gate, redirectUris, logoutUris, backchannelLogoutUri, allowPlainHttp, url
-            case secretFile, `public`, site, rpId
+            case secretFile, `public`, site, rpId, tokens, device
         }
 
         let clientId: String
@@ -32,6 +32,8 @@ package struct AppsFile {
         let allowPlainHttp: Bool?
         let url: String?
         let secretFile: String?
+        let tokens: Bool?
+        let device: Bool?
         let `public`: Bool?
     }
 
@@ -70,6 +72,8 @@ package struct AppsFile {
         if entry.site?.isEmpty == false || entry.rpId != nil {
             settings.site = try Self.naming("site") { try SiteDefinition(origins: entry.site ?? [], rpID: entry.rpId) }
         }
+        settings.takesTokens = entry.tokens == true
+        settings.allowsOtherDevice = entry.device == true
         settings.gate = try Self.naming("gate") { try entry.gate.map(WebOrigin.init) }
         settings.redirectURIs = try Self.naming("redirectUris") { try (entry.redirectUris ?? []).map(RedirectURI.init) }
         settings.logoutURIs = try Self.naming("logoutUris") { try (entry.logoutUris ?? []).map(RedirectURI.init) }

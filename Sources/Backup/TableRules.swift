@@ -41,6 +41,9 @@ package struct TableRule: Sendable {
         TableRule("apptoken", .emptied),
         TableRule("gatepass", .emptied),
         TableRule("gatecode", .emptied),
+        TableRule("personaltoken", .emptied),
+        TableRule("devicecode", .emptied),
+        TableRule("deviceguess", .emptied),
 
         TableRule("event", .merged),
         TableRule("appsession", .merged),

@@ -17,6 +17,9 @@ END
 BEGIN("nginx/pages/account-secrets.js")
 #embed "../../nginx/pages/account-secrets.js" suffix(,)
 END
+BEGIN("nginx/pages/account-tokens.js")
+#embed "../../nginx/pages/account-tokens.js" suffix(,)
+END
 BEGIN("nginx/pages/account.css")
 #embed "../../nginx/pages/account.css" suffix(,)
 END
@@ -62,6 +65,9 @@ END
 BEGIN("nginx/pages/admin-session.js")
 #embed "../../nginx/pages/admin-session.js" suffix(,)
 END
+BEGIN("nginx/pages/admin-tokens.js")
+#embed "../../nginx/pages/admin-tokens.js" suffix(,)
+END
 BEGIN("nginx/pages/admin-view.js")
 #embed "../../nginx/pages/admin-view.js" suffix(,)
 END
@@ -77,11 +83,17 @@ END
 BEGIN("nginx/pages/catalogue-admin.d.ts")
 #embed "../../nginx/pages/catalogue-admin.d.ts" suffix(,)
 END
+BEGIN("nginx/pages/catalogue-device.d.ts")
+#embed "../../nginx/pages/catalogue-device.d.ts" suffix(,)
+END
 BEGIN("nginx/pages/catalogue-oidc.d.ts")
 #embed "../../nginx/pages/catalogue-oidc.d.ts" suffix(,)
 END
 BEGIN("nginx/pages/catalogue-pages.d.ts")
 #embed "../../nginx/pages/catalogue-pages.d.ts" suffix(,)
+END
+BEGIN("nginx/pages/catalogue-tokens.d.ts")
+#embed "../../nginx/pages/catalogue-tokens.d.ts" suffix(,)
 END
 BEGIN("nginx/pages/clipboard.js")
 #embed "../../nginx/pages/clipboard.js" suffix(,)
@@ -97,6 +109,21 @@ BEGIN("nginx/pages/continue.js")
 END
 BEGIN("nginx/pages/describe.js")
 #embed "../../nginx/pages/describe.js" suffix(,)
+END
+BEGIN("nginx/pages/device-code.html")
+#embed "../../nginx/pages/device-code.html" suffix(,)
+END
+BEGIN("nginx/pages/device-code.js")
+#embed "../../nginx/pages/device-code.js" suffix(,)
+END
+BEGIN("nginx/pages/device.css")
+#embed "../../nginx/pages/device.css" suffix(,)
+END
+BEGIN("nginx/pages/device.html")
+#embed "../../nginx/pages/device.html" suffix(,)
+END
+BEGIN("nginx/pages/device.js")
+#embed "../../nginx/pages/device.js" suffix(,)
 END
 BEGIN("nginx/pages/dialog.js")
 #embed "../../nginx/pages/dialog.js" suffix(,)
@@ -155,6 +182,21 @@ END
 BEGIN("nginx/pages/messages/admin/ja.json")
 #embed "../../nginx/pages/messages/admin/ja.json" suffix(,)
 END
+BEGIN("nginx/pages/messages/device/de.json")
+#embed "../../nginx/pages/messages/device/de.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/device/en.json")
+#embed "../../nginx/pages/messages/device/en.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/device/es.json")
+#embed "../../nginx/pages/messages/device/es.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/device/fr.json")
+#embed "../../nginx/pages/messages/device/fr.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/device/ja.json")
+#embed "../../nginx/pages/messages/device/ja.json" suffix(,)
+END
 BEGIN("nginx/pages/messages/oidc/de.json")
 #embed "../../nginx/pages/messages/oidc/de.json" suffix(,)
 END
@@ -200,11 +242,29 @@ END
 BEGIN("nginx/pages/messages/problems/ja.json")
 #embed "../../nginx/pages/messages/problems/ja.json" suffix(,)
 END
+BEGIN("nginx/pages/messages/tokens/de.json")
+#embed "../../nginx/pages/messages/tokens/de.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/tokens/en.json")
+#embed "../../nginx/pages/messages/tokens/en.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/tokens/es.json")
+#embed "../../nginx/pages/messages/tokens/es.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/tokens/fr.json")
+#embed "../../nginx/pages/messages/tokens/fr.json" suffix(,)
+END
+BEGIN("nginx/pages/messages/tokens/ja.json")
+#embed "../../nginx/pages/messages/tokens/ja.json" suffix(,)
+END
 BEGIN("nginx/pages/notice.html")
 #embed "../../nginx/pages/notice.html" suffix(,)
 END
 BEGIN("nginx/pages/page.js")
 #embed "../../nginx/pages/page.js" suffix(,)
+END
+BEGIN("nginx/pages/qr-code.js")
+#embed "../../nginx/pages/qr-code.js" suffix(,)
 END
 BEGIN("nginx/pages/recover.html")
 #embed "../../nginx/pages/recover.html" suffix(,)
@@ -232,6 +292,9 @@ BEGIN("nginx/pages/style.css")
 END
 BEGIN("nginx/pages/submit.js")
 #embed "../../nginx/pages/submit.js" suffix(,)
+END
+BEGIN("nginx/pages/tokens.js")
+#embed "../../nginx/pages/tokens.js" suffix(,)
 END
 BEGIN("nginx/templates/all-headers.conf")
 #embed "../../nginx/templates/all-headers.conf" suffix(,)
@@ -418,6 +481,9 @@ BEGIN("sql/022_names.sql")
 END
 BEGIN("sql/023_sites.sql")
 #embed "../../sql/023_sites.sql" suffix(,)
+END
+BEGIN("sql/024_tokens_and_devices.sql")
+#embed "../../sql/024_tokens_and_devices.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)

@@ -59,7 +59,9 @@ package struct APIError: Error {
     package var response: Response {
         var response = Response.json(["error": message, "code": code], status: status)
         if status == 503 { response.add("Retry-After", "1") }
-        if status == 401 { response.add("WWW-Authenticate", "Bearer") }
+        // nginx passes on only the first challenge of a gate's check.
+        let hasOwnChallenge = headers.contains { $0.name == "WWW-Authenticate" }
+        if status == 401, !hasOwnChallenge { response.add("WWW-Authenticate", "Bearer") }
         response.headers += headers
         return response
     }

@@ -7,10 +7,10 @@ enum AppName {
     case host(String)
     case clientID(String)
 
-    func names(_ pass: StoredPass) -> Bool {
+    func names(id appID: String, host appHost: String) -> Bool {
         switch self {
-        case .host(let host): host == pass.scope.host
-        case .clientID(let id): id == pass.appID
+        case .host(let host): host == appHost
+        case .clientID(let id): id == appID
         }
     }
 
@@ -24,7 +24,8 @@ enum AppName {
         guard let found, let origin = found.settings.gate else { throw GateRefusal.unregisteredHost(name).error }
         return GatedApp(
             id: found.id, name: found.name, groups: found.settings.groups, origin: origin,
-            scope: GateScope(host: origin.host, registration: found.registration))
+            scope: GateScope(host: origin.host, registration: found.registration),
+            takesTokens: found.settings.takesTokens)
     }
 }
 
@@ -35,6 +36,7 @@ struct GatedApp {
     let groups: [String]
     let origin: WebOrigin
     let scope: GateScope
+    let takesTokens: Bool
 }
 
 /// What a pass or a code is good for. Their hashes cover it, so that neither opens another host, nor an app that has

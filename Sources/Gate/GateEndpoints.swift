@@ -34,9 +34,10 @@ package struct GateEndpoints: Sendable {
     }
 
     @Sendable private func announce(_ context: RequestContext) throws {
-        switch try GatedRequest(context.request).place {
+        let request = try GatedRequest(context.request)
+        switch request.place {
         case .location: try LocationCheck.announce(context)
-        case .app: try context.work.passes.announce(HostCookies(of: context.request).passes)
+        case .app: try HostCheck.announce(context, request)
         }
     }
 

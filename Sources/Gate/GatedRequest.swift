@@ -17,6 +17,8 @@ struct GatedRequest {
     let place: Place
     /// The host and port that the visitor asked for, which anyone can choose.
     let address: HostAndPort?
+    /// Only a gated host takes one.
+    private(set) var token: ShownToken?
     private let request: Request
 
     init(_ request: Request) throws {
@@ -29,6 +31,7 @@ struct GatedRequest {
         case ("forward", _?): throw GateRefusal.missingForwardedURI.error
         default: throw GateRefusal.outdatedNginx.error
         }
+        if case .app = place { token = ShownToken(in: request) }
     }
 
     /// The first name of nginx's server block.
@@ -41,7 +44,14 @@ struct GatedRequest {
     /// False in a nested location that only inherits the gate. It does not inherit the `set` lines.
     var includesSnippet: Bool { request["LATCHKEY_GATE_INCLUDED"] == "1" }
 
-    var opensPage: Bool { (method == "GET" || method == "HEAD") && request.accepts("text/html") }
+    var opensPage: Bool { token == nil && (method == "GET" || method == "HEAD") && request.accepts("text/html") }
+
+    /// A browser that is asked for a password shows a dialog. Thunderbird's calendar sends a browser's headers, but
+    /// with WebDAV's methods.
+    var isFromBrowser: Bool {
+        let hasBrowserHeaders = request["HTTP_SEC_FETCH_SITE"] != nil || request["HTTP_ORIGIN"] != nil
+        return opensPage || (hasBrowserHeaders && method != "PROPFIND" && method != "REPORT")
+    }
 
     /// An app could take any spelling of such a name for one of the gate's headers. PHP reads `.` as `_`, for example.
     var bringsIdentityHeader: Bool {

@@ -14,6 +14,12 @@ package struct Response: Sendable {
         headers.append((name, value))
     }
 
+    /// A second policy, so that it holds even where `LATCHKEY_TOP_ORIGINS` lets a site frame the other pages.
+    package mutating func forbidFraming() {
+        add("Content-Security-Policy", "frame-ancestors 'none'")
+        add("X-Frame-Options", "DENY")
+    }
+
     /// The CGI form. Control characters are dropped from headers, so no value can start a new line.
     package var bytes: [UInt8] {
         var output: [UInt8] = []

@@ -18,6 +18,8 @@ public struct SessionInfo: Codable, Sendable, Equatable {
     public var address: String
     /// The browser or app that started it.
     public var userAgent: String
+    /// The name of the one app that it opens, if it was approved on another device.
+    public var onlyApp: String?
 
     /// Makes one from its members.
     public init(id: String, current: Bool, createdAt: Date, lastSeenAt: Date, address: String, userAgent: String) {

@@ -10,6 +10,7 @@ import Gate
 import MariaDB
 import OpenAPI
 import OpenIDConnect
+import OtherDevice
 import Pages
 import Schema
 import Settings
@@ -20,7 +21,7 @@ extension Endpoint {
         let endpoints =
             Operations.endpoints + apps + pages.endpoints + WellKnown.endpoints(for: settings)
             + Dialects.endpoints(for: settings, pages: pages) + openID(for: settings, pages: pages)
-            + GateEndpoints(mayShareFirstHost: isTrial).endpoints
+            + GateEndpoints(mayShareFirstHost: isTrial).endpoints + DeviceEndpoints.all(with: pages)
         return endpoints + [
             OpenAPIDocument(describing: endpoints, settings: settings, version: Release.version).endpoint
         ]

@@ -7,6 +7,7 @@ struct RateLimits {
     /// Patterns for the operations that neither begin nor finish a ceremony, and that a visit or a backend needs.
     private static let lightOperations: [String] = [
         "readUser", "verify", "checkReturn", "logout", #"list\w+"#, #"admin\w+"#, "enroll", "redeem",
+        "pollDeviceSignIn",
     ]
 
     private let settings: Settings

@@ -2,7 +2,7 @@ import LatchkeyWire
 
 /// A refusal in OAuth's own terms. The app is told `code` and `description`; the operator's event has the rest too.
 package struct OAuthError: ExplainedError, Equatable {
-    /// From RFC 6749 §4.1.2.1 and §5.2, RFC 6750 §3.1 and OpenID Connect Core §3.1.2.6.
+    /// From RFC 6749 §4.1.2.1 and §5.2, RFC 6750 §3.1, RFC 8628 §3.5 and OpenID Connect Core §3.1.2.6.
     package enum Code: String, Sendable {
         case invalidRequest = "invalid_request"
         case invalidClient = "invalid_client"
@@ -18,6 +18,10 @@ package struct OAuthError: ExplainedError, Equatable {
         case requestURINotSupported = "request_uri_not_supported"
         case registrationNotSupported = "registration_not_supported"
         case temporarilyUnavailable = "temporarily_unavailable"
+        case unauthorizedClient = "unauthorized_client"
+        case authorizationPending = "authorization_pending"
+        case slowDown = "slow_down"
+        case expiredToken = "expired_token"
     }
 
     package let code: Code

@@ -1,7 +1,7 @@
 import LatchkeyCrypto
 import LatchkeyWire
 
-/// A code, an access token, a refresh token or an app's secret. Only its hash is stored.
+/// A code, an access token, a refresh token, a personal token or a secret. Only its hash is stored.
 ///
 /// It is a prefix that tells its kind, then in base64url the id of its row and 32 random bytes. A refresh token has 32
 /// more between them, which stay the same when it is rotated.
@@ -11,6 +11,8 @@ package struct OpaqueToken: Sendable {
         case access = "lka_"
         case refresh = "lkr_"
         case appSecret = "lks_"
+        case personal = "lkp_"
+        case device = "lkd_"
 
         fileprivate var size: Int { OpaqueToken.idSize + (self == .refresh ? 2 : 1) * OpaqueToken.randomSize }
     }

@@ -6,7 +6,7 @@ struct OperationDescription: Sendable {
     /// By tag, and then by the operation's name.
     static let byTag: KeyValuePairs<String, [String: OperationDescription]> = [
         "Signing in": signingIn, "Own account": ownAccount, "Backends": backends, "Administration": administration,
-        "Apps": apps, "Status": status,
+        "Apps": apps, "Tokens": personalTokens, "Another device": otherDevice, "Status": status,
     ]
 
     let summary: String

@@ -8,6 +8,7 @@ package struct Issuer: Sendable, CustomStringConvertible {
         case keys = "latchkey/oidc/keys"
         case authorize = "latchkey/oidc/authorize"
         case approve = "latchkey/oidc/approve"
+        case device = "latchkey/oidc/device"
         case token = "latchkey/oidc/token"
         case userinfo = "latchkey/oidc/userinfo"
         case introspect = "latchkey/oidc/introspect"

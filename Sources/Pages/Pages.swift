@@ -52,6 +52,15 @@ package struct Pages: Sendable {
         return pages + [continuePage] + assets + (basePath == "/" ? [] : [bare])
     }
 
+    /// Answers with the page `name.html`, for an endpoint that decides when to show it.
+    package func page(named name: String) -> @Sendable (Request) -> Response {
+        let template = renderer.template(name, addresses: .absolute)
+        return { request in
+            let html = renderer.fill(template, in: renderer.catalogue.language(of: request))
+            return Self.response(html, status: 200, policy: policy.forPage())
+        }
+    }
+
     /// A notice in the language that the request asks for.
     package func response(_ notice: Notice, to request: Request) -> Response {
         let language = renderer.catalogue.language(of: request)

@@ -15,7 +15,7 @@ enum Latchkey {
             UsersCommand.self, GroupsCommand.self, EventsCommand.self, KeysCommand.self, InviteCommand.self,
             InvitationsCommand.self,
             LinkCommand.self, TestSessionCommand.self, TestTicketCommand.self,
-            AppsCommand.self, WebhooksCommand.self,
+            AppsCommand.self, TokensCommand.self, WebhooksCommand.self,
         ]
     }
 

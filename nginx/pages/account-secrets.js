@@ -6,6 +6,7 @@ import { clockTime } from "./describe.js";
 import { askToConfirm } from "./dialog.js";
 import { t } from "./messages.js";
 import { fill, find, latchkey, say, stamp } from "./page.js";
+import { showQRCode } from "./qr-code.js";
 
 let codesFile = "";
 
@@ -31,6 +32,7 @@ async function createLink() {
   const { url, expiresAt } = await addingAccess(() => latchkey.call("createLink"));
   fill({ link: url, "link-expiry": clockTime(expiresAt) });
   reveal("#new-link");
+  showQRCode(find("#new-link"));
 }
 
 /** @param {string} selector */

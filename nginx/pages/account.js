@@ -3,6 +3,7 @@ import { showApps } from "./account-apps.js";
 import { refreshLists } from "./account-lists.js";
 import { offerAdministration, showProfile } from "./account-profile.js";
 import "./account-secrets.js";
+import { showTokens } from "./account-tokens.js";
 import { askToConfirm } from "./dialog.js";
 import { t } from "./messages.js";
 import { find, latchkey, show } from "./page.js";
@@ -10,7 +11,7 @@ import { find, latchkey, show } from "./page.js";
 async function start() {
   const user = await latchkey.call("readUser");
   showProfile(user);
-  await Promise.all([refreshLists(), offerAdministration(), showApps()]);
+  await Promise.all([refreshLists(), offerAdministration(), showApps(), showTokens()]);
   show("account");
   await latchkey.updateDevice(user);
 }

@@ -6,6 +6,7 @@ import { brokenInto, leaving, lostDevice } from "./admin-guides.js";
 import { lastUse, statusBadges } from "./admin-people.js";
 import { sayOnceClosed, showAppUses } from "./admin-person-apps.js";
 import { actor, client, isAdministrator, onAction } from "./admin-session.js";
+import { showTokens } from "./admin-tokens.js";
 import { addressOf, badgeElement, dateAndTime, go, linkPanel, row, titleOf } from "./admin-view.js";
 import { describePasskey, describeSession, lines } from "./describe.js";
 import { t } from "./messages.js";
@@ -47,6 +48,7 @@ async function load(userId) {
   showLists();
   showAppUses(userId, person.apps);
   find("#history").replaceChildren(...events.map((/** @type {any} */ event) => eventRow(event, false)));
+  await showTokens(userId, !isProtected());
 }
 
 /** The helpdesk may not change those who administer. */

@@ -3,6 +3,7 @@ import { client, onAction } from "./admin-session.js";
 import { copy } from "./clipboard.js";
 import { locale } from "./messages.js";
 import { fill, find, stamp } from "./page.js";
+import { showQRCode } from "./qr-code.js";
 
 const PAGE_SIZE = 50;
 
@@ -84,6 +85,7 @@ export function linkPanel(selector) {
   onAction(find(".copy", panel), () => copy(find(".secret", panel).textContent ?? ""));
   return (/** @type {{url: string, expiresAt: string}} */ { url, expiresAt }) => {
     fill({ link: url, expiry: dateAndTime(expiresAt) }, panel);
+    showQRCode(panel);
     panel.hidden = false;
     panel.focus();
   };

@@ -2,7 +2,7 @@
 import { locale, t } from "./messages.js";
 
 /** @typedef {{id: string, current: boolean, createdAt: string, lastSeenAt: string, address: string | null,
- *   userAgent: string | null}} Session */
+ *   userAgent: string | null, onlyApp: string | null}} Session */
 
 // First match wins: every browser also names the ones it descends from.
 const BROWSERS = Object.entries({
@@ -44,12 +44,14 @@ export function describePasskey({ name, provider, backedUp, createdAt, lastUsedA
 }
 
 /** @param {Session} session */
-export function describeSession({ userAgent, address, createdAt, lastSeenAt, current }) {
+export function describeSession({ userAgent, address, createdAt, lastSeenAt, current, onlyApp }) {
   const times = [
     t("describe.started", { when: when(createdAt) }),
     current ? null : t("describe.lastActive", { when: when(lastSeenAt) }),
   ];
-  return { title: clientName(userAgent ?? ""), facts: lines([address && t("describe.from", { address })], times) };
+  const reach = onlyApp && t("describe.onlyApp", { app: onlyApp });
+  const source = address && t("describe.from", { address });
+  return { title: clientName(userAgent ?? ""), facts: lines([reach], [source], times) };
 }
 
 /** @param {number} count */

@@ -13,7 +13,17 @@ export async function nameApp(request) {
   // People sign in by username, and many apps hint with an email address.
   if (!username.value && !hint.includes("@")) username.value = hint;
 
-  const { name } = await latchkey.call("readApp", { clientId: request.get("client_id") ?? "" });
+  const { name, device } = await latchkey.call("readApp", { clientId: request.get("client_id") ?? "" });
   addMessages(catalogue);
   find("#return-note").textContent = t("oidc.signInTo", { app: name });
+  // An approval from another device meets no maximum age.
+  const needsPasskey = request.has("max_age") || request.get("prompt")?.split(" ").includes("login");
+  if (device && !needsPasskey) offerOtherDevice();
+}
+
+function offerOtherDevice() {
+  // An operator's copy of the page may lack this link.
+  const link = document.querySelector("#other-device");
+  link?.setAttribute("href", `latchkey/device-code${location.hash}`);
+  link?.removeAttribute("hidden");
 }

@@ -39,5 +39,6 @@ extension SessionInfo {
         self.init(
             id: listed.id.description, current: listed.id == session?.id, createdAt: listed.createdAt,
             lastSeenAt: listed.lastSeenAt, address: listed.address, userAgent: listed.userAgent)
+        onlyApp = listed.onlyApp
     }
 }

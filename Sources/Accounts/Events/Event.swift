@@ -54,6 +54,11 @@ package struct Event: Sendable {
         case revokeInvitation = "revoke_invitation"
         case createKey = "create_key"
         case removeKey = "remove_key"
+        case addAccount = "add_account"
+        case createToken = "create_token"
+        case revokeToken = "revoke_token"
+        case approveDevice = "approve_device"
+        case denyDevice = "deny_device"
         case addWebhook = "add_webhook"
         case removeWebhook = "remove_webhook"
         /// Only ever refused.

@@ -7,7 +7,7 @@ package struct OwnEvent: Sendable {
     fileprivate static let actions: [Event.Action] = [
         .signUp, .signIn, .addPasskey, .renamePasskey, .deletePasskey, .createRecoveryCodes, .revokeRecoveryCodes,
         .createLink, .revokeSession, .endSessions, .cleanStart, .updateProfile, .renameAccount, .changeEmail,
-        .addToGroup, .removeFromGroup, .disableAccount, .enableAccount,
+        .addToGroup, .removeFromGroup, .disableAccount, .enableAccount, .createToken, .revokeToken, .approveDevice,
     ]
 
     package let at: Date

@@ -13,6 +13,14 @@ package struct NamingService: Service {
         try database.users.account(named: username) == nil && !isReserved(username, against: nil)
     }
 
+    /// Makes an account that has no passkey.
+    package func addAccount(named username: Username) throws -> Account {
+        let account = Account(id: .random(), username: username.text, displayName: username.text)
+        try database.execute([UserStore.inserting([(account, .random())], at: now)])
+        try requireUnreserved(username.text, for: account.id)
+        return account
+    }
+
     /// Nil takes the name away.
     package func rename(_ account: Account, to username: Username?) throws {
         guard username.map({ Array($0.text.utf8) }) != account.username.map({ Array($0.utf8) }) else { return }

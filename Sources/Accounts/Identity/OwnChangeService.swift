@@ -5,7 +5,8 @@ package struct OwnChangeService: Service {
     package let work: Work
 
     /// Commits `body` and its event together, unless the session has ended meanwhile. A refusal is recorded too.
-    func make<Result>(_ action: Event.Action, in session: Session, _ body: (inout Event) throws -> Result) throws
+    package func make<Result>(_ action: Event.Action, in session: Session, _ body: (inout Event) throws -> Result)
+        throws
         -> Result
     {
         try work.audit.attempt(action) { event in

@@ -22,7 +22,7 @@ package struct FirstOriginService: Service {
 
     /// For a change that makes a new way into the account. It reads the groups again, so that once the account is locked
     /// no promotion can come between check and change.
-    func requireRightToAddAccess(in session: Session) throws {
+    package func requireRightToAddAccess(in session: Session) throws {
         if try work.roles.isConferred(on: session.account.id) { try require(startOf: session) }
     }
 

@@ -20,36 +20,38 @@ package struct Requirements: Sendable {
     }
 }
 
-/// Decides whether a session may pass the gate.
+/// Decides whether a visitor may pass the gate.
 package struct AdmissionService: Service {
     /// So much of a list of groups fits in an event's detail.
     private static let recordedListLength: Int = 400
 
     package let work: Work
 
-    package func admit(_ session: Session, by required: Requirements) throws {
-        guard let refusal = refusal(of: session, by: required) else { return }
-        if refusal == .notInGroup { recordDenial(of: session, by: required) }
+    package func admit(_ visitor: any Visitor, by required: Requirements) throws {
+        guard let refusal = refusal(of: visitor, by: required) else { return }
+        if refusal == .notInGroup { recordDenial(of: visitor, by: required) }
         throw refusal
     }
 
     /// Decides, and records nothing.
-    package func refusal(of session: Session, by required: Requirements) -> Refusal? {
-        guard session.isAdmitted(byAnyOf: required.groups) else { return .notInGroup }
-        if let maxAge = required.maxAge, now > session.checkedAt + TimeInterval(maxAge) { return .freshCheckRequired }
+    package func refusal(of visitor: any Visitor, by required: Requirements) -> Refusal? {
+        guard visitor.isAdmitted(byAnyOf: required.groups) else { return .notInGroup }
+        if let maxAge = required.maxAge, !visitor.wasChecked(since: now - TimeInterval(maxAge)) {
+            return .freshCheckRequired
+        }
         return nil
     }
 
     /// Stores about one event a minute for an account, since one page may ask for many files.
-    private func recordDenial(of session: Session, by required: Requirements) {
+    private func recordDenial(of visitor: any Visitor, by required: Requirements) {
         var event = work.audit.event(.verify)
-        event.attribute(to: session)
+        (event.userID, event.isProven) = (visitor.account.id, true)
         event.refusal = Refusal.notInGroup
         if required.isConfigured {
             let list = required.groups.joined(separator: ",").clipped(to: Self.recordedListLength)
             event.detail = "needs the group \"\(list)\""
         }
-        let id = session.account.id
+        let id = visitor.account.id
         work.site.bookkeeper.note(about: "denial of \(id)") { [event] database in
             guard try !database.events.latest(of: id, is: .verify, after: event.at - 60) else { return }
             try database.events.insert([event])

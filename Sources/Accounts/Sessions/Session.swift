@@ -31,21 +31,25 @@ package enum SessionProof: Sendable {
 package struct SessionCutoff: Sendable {
     package let createdAt: Date
     package let lastSeenAt: Date
+    /// One that was approved on another device must also have started after this.
+    let deviceCreatedAt: Date
     /// A passkey check with a later date was made under a wrong clock. The margin is for several hosts' clocks.
     fileprivate let latestCheck: Date
 
     init(_ lifetimes: Policy.Lifetimes, at now: Date) {
         createdAt = now - lifetimes.session
         lastSeenAt = now - lifetimes.idleSession
+        deviceCreatedAt = now - DeviceSession.life
         latestCheck = now + 10
     }
 
     func admits(_ stored: StoredSession) -> Bool {
-        admits(createdAt: stored.createdAt, lastSeenAt: stored.lastSeenAt)
+        admits(createdAt: stored.createdAt, lastSeenAt: stored.lastSeenAt, isForOneApp: stored.isForOneApp)
     }
 
-    package func admits(createdAt: Date, lastSeenAt: Date) -> Bool {
-        createdAt > self.createdAt && lastSeenAt > self.lastSeenAt
+    package func admits(createdAt: Date, lastSeenAt: Date, isForOneApp: Bool) -> Bool {
+        guard !isForOneApp || createdAt > deviceCreatedAt else { return false }
+        return createdAt > self.createdAt && lastSeenAt > self.lastSeenAt
     }
 }
 
@@ -65,7 +69,7 @@ package struct Session: Sendable {
     let isFromBrowser: Bool
 
     init?(_ stored: StoredSession, cutoff: SessionCutoff) {
-        guard cutoff.admits(stored) else { return nil }
+        guard !stored.isForOneApp, cutoff.admits(stored) else { return nil }
         id = stored.id
         account = stored.account
         groups = stored.groups
@@ -75,15 +79,10 @@ package struct Session: Sendable {
         passkeyID = stored.passkeyID
         isFromBrowser = stored.isFromBrowser
     }
-
-    /// Whether the account is in any of these groups. `*` stands for every account that is not managed.
-    package func isAdmitted(byAnyOf names: [String]) -> Bool {
-        account.isAdmitted(byAnyOf: names, asMemberOf: groups)
-    }
 }
 
 extension Account {
-    /// The rule of `Session.isAdmitted`, for an account whose groups were read without a session.
+    /// The rule of `Visitor.isAdmitted`, for an account whose groups were read without a session.
     package func isAdmitted(byAnyOf names: [String], asMemberOf groups: [String]) -> Bool {
         names.contains { $0 == "*" ? !isManaged : groups.contains(where: $0.isIdentical(toText:)) }
     }
@@ -96,4 +95,6 @@ package struct SessionSummary: Sendable {
     package let lastSeenAt: Date
     package let address: String
     package let userAgent: String
+    /// The name of the one app that it opens, if it was approved on another device.
+    package let onlyApp: String?
 }

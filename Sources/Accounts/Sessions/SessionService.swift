@@ -20,10 +20,13 @@ package struct SessionService: Service {
         return live(stored)
     }
 
-    /// For the gate, which has checked the secret of a pass that is tied to this session. It opens one app, so the
-    /// result must reach no operation.
-    package func sessionBehindPass(in rows: [Row]) throws -> Session? {
-        try StoredSession(rows).flatMap(live)
+    /// For the gate, which has checked the secret of a pass that is tied to this session. Its query must hold to
+    /// `DeviceSession.opensApp`.
+    package func visitorBehindPass(in rows: [Row]) throws -> (any SignedInVisitor)? {
+        guard let stored = try StoredSession(rows) else { return nil }
+        guard let session = DeviceSession(stored, cutoff: cutoff) else { return live(stored) }
+        noteUse(of: stored.id, lastSeenAt: stored.lastSeenAt)
+        return session
     }
 
     private func live(_ stored: StoredSession) -> Session? {

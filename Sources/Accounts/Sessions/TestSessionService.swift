@@ -11,13 +11,11 @@ package struct TestSessionService: Service {
     package func account(named username: Username) throws -> Account {
         try policy.relyingParty.requireTestDomain(for: "A test session")
         if let account = try database.users.account(named: username.text) { return account }
-        let account = Account(id: .random(), username: username.text, displayName: username.text)
-        try database.transaction {
-            try database.execute([UserStore.inserting([(account, .random())], at: now)])
-            try work.naming.requireUnreserved(username.text, for: account.id)
+        return try database.transaction {
+            let account = try work.naming.addAccount(named: username)
             try work.audit.record(.signUp, about: account.id, detail: "test session")
+            return account
         }
-        return account
     }
 
     package func start(_ mode: SessionMode, for account: Account) throws -> (

@@ -25,6 +25,10 @@ struct ExpiredRows {
                 where: "signed_in_at < \(sessions.createdAt - Limits.appSessionMemory)"),
             ExpiredRows("gatecode", key: ["code_hash"], where: "expires_at < \(now)"),
             ExpiredRows("apptoken", where: "expires_at < \(now)"),
+            ExpiredRows("personaltoken", where: "expires_at < \(now)"),
+            // An app that polls late is still told that its code has expired.
+            ExpiredRows("devicecode", where: "expires_at < \(now - 600)"),
+            ExpiredRows("deviceguess", key: ["user_id"], where: "expires_at < \(now)"),
             ExpiredRows("event", where: "at < \(now - lifetimes.event)"),
         ]
     }

@@ -7,7 +7,7 @@ package enum SessionRows {
     /// These come last. A caller takes its own columns from the first row, and hands on the rows as they then are.
     package static let columns: SQL = """
         s.id, s.token_hash, s.cookie_hash, s.passkey_id, s.from_browser, s.first_origin, s.checked_at, s.created_at,
-        s.last_seen_at, \(Account.columns), g.name
+        s.last_seen_at, s.device_term IS NOT NULL, \(Account.columns), g.name
         """
     /// A site's account has no session, whatever the table holds.
     package static let joins: SQL = """
@@ -28,6 +28,8 @@ struct StoredSession {
     let checkedAt: Date
     let createdAt: Date
     let lastSeenAt: Date
+    /// Whether it is a `DeviceSession`'s row.
+    let isForOneApp: Bool
     let account: Account
     let groups: [String]
 
@@ -46,6 +48,7 @@ struct StoredSession {
         checkedAt = try row.next()
         createdAt = try row.next()
         lastSeenAt = try row.next()
+        isForOneApp = try row.next()
         account = try Account(&row)
         groups = rows.compactMap { $0.values.last.flatMap { String(sqlValue: $0) } }.sorted()
     }
@@ -53,7 +56,12 @@ struct StoredSession {
 
 extension SessionCutoff {
     /// `admits`, for a query that calls the `usersession` table `s`.
-    package var condition: SQL { "s.created_at > \(createdAt) AND s.last_seen_at > \(lastSeenAt)" }
+    package var condition: SQL {
+        """
+        s.created_at > \(createdAt) AND s.last_seen_at > \(lastSeenAt) AND (s.device_term IS NULL
+            OR s.created_at > \(deviceCreatedAt) AND EXISTS (SELECT 1 FROM app WHERE device_term = s.device_term))
+        """
+    }
 }
 
 /// The `usersession` table.
@@ -106,13 +114,14 @@ package struct SessionStore {
     func summaries(of id: UserID, liveBy cutoff: SessionCutoff, limit: Int) throws -> [SessionSummary] {
         try database.rows(
             """
-            SELECT s.id, s.created_at, s.last_seen_at, s.address, s.user_agent FROM usersession s
+            SELECT s.id, s.created_at, s.last_seen_at, s.address, s.user_agent, a.name
+            FROM usersession s LEFT JOIN app a ON a.device_term = s.device_term
             WHERE s.user_id = \(id) AND \(cutoff.condition) ORDER BY s.id DESC LIMIT \(limit)
             """
         ) { row in
             SessionSummary(
                 id: try row.next(), createdAt: try row.next(), lastSeenAt: try row.next(), address: try row.next(),
-                userAgent: try row.next())
+                userAgent: try row.next(), onlyApp: try row.next())
         }
     }
 

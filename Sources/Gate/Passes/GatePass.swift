@@ -1,4 +1,3 @@
-import Accounts
 import LatchkeyCrypto
 import LatchkeyWire
 
@@ -8,10 +7,10 @@ struct GatePass {
 
     let bytes: [UInt8]
 
-    /// The secret comes from the session's cookie, so tabs that sign in at once all get the same pass, although the
+    /// The secret comes from the browser's cookie on Latchkey's host, so tabs that sign in at once all get the same pass, although the
     /// database holds only its hash. The cookie cannot be worked out from it.
-    init(id: [UInt8], for app: GatedApp, from cookie: SessionSecret) {
-        bytes = id + HMACKey(Array(cookie.text.utf8)).tag(Array("gate pass".utf8) + id + app.scope.bytes)
+    init(id: [UInt8], for app: GatedApp, from cookie: String) {
+        bytes = id + HMACKey(Array(cookie.utf8)).tag(Array("gate pass".utf8) + id + app.scope.bytes)
     }
 
     init?(_ text: String) {

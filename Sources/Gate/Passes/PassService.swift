@@ -25,19 +25,19 @@ struct PassService: Service {
     }
 
     /// Nil unless one of them is this app's, and its session is live.
-    func find(_ shown: [ShownPass], for app: AppName) throws -> (pass: StoredPass, session: Session)? {
+    func find(_ shown: [ShownPass], for app: AppName) throws -> (pass: StoredPass, session: any SignedInVisitor)? {
         for candidate in shown {
             var rows = try work.rows(for: candidate.pass.id, in: StoredPass.lookup)
             guard !rows.isEmpty else { continue }
             let stored = try StoredPass(&rows[0])
-            guard app.names(stored), stored.isOpened(by: candidate) else { continue }
-            if let session = try work.sessions.sessionBehindPass(in: rows) { return (stored, session) }
+            guard app.names(id: stored.appID, host: stored.scope.host), stored.isOpened(by: candidate) else { continue }
+            if let session = try work.sessions.visitorBehindPass(in: rows) { return (stored, session) }
         }
         return nil
     }
 
     /// Nil if the session has ended meanwhile.
-    func issueCode(for asked: PassRequest, to app: GatedApp, in session: Session, cookie: SessionSecret) throws
+    func issueCode(for asked: PassRequest, to app: GatedApp, in session: any SignedInVisitor, cookie: String) throws
         -> GateCode?
     {
         let owner = session.account.id
@@ -64,9 +64,11 @@ struct PassService: Service {
         return Delivery(pass: pass, browser: stored.browser, returnPath: stored.returnPath)
     }
 
-    func end(_ pass: StoredPass, of session: Session, at app: GatedApp) throws {
+    func end(_ pass: StoredPass, of session: any SignedInVisitor, at app: GatedApp) throws {
         try database.transaction {
             guard try database.users.lock(session.account.id), try passes.delete(pass.id) else { return }
+            // Such a session opens nothing else, and its browser could not end it on Latchkey's own page.
+            if session is DeviceSession { try database.sessions.delete(session.id, of: session.account.id) }
             try work.audit.record(.appSignOut, about: session.account.id, detail: app.name)
         }
     }

@@ -19,7 +19,7 @@ struct StoredPass {
         SELECT p.id, p.secret_hash, a.id, a.gate_host, a.registration, a.gate_origin, a.group_names,
             \(SessionRows.columns)
         FROM gatepass p STRAIGHT_JOIN app a ON a.id = p.app_id AND a.gate_host IS NOT NULL
-            STRAIGHT_JOIN usersession s ON s.id = p.session_id \(SessionRows.joins)
+            STRAIGHT_JOIN usersession s ON s.id = p.session_id AND \(DeviceSession.opensApp) \(SessionRows.joins)
         WHERE p.id IN (\(list: ids))
         """
     }

@@ -2,6 +2,8 @@ import Accounts
 import Endpoints
 import HTTP
 import LatchkeyWire
+import OAuth
+import OtherDevice
 import Settings
 
 /// The step on Latchkey's own host: it sends someone who is signed in back to the gated host, with a code.
@@ -15,7 +17,7 @@ enum Authorization {
             return Reply(page.redirect(returningTo: asked.url(under: settings), confirming: confirming))
         }
 
-        guard let session, let cookie = context.cookies.session, cookie.sessionID == session.id else {
+        guard let (session, cookie) = try identify(session, for: asked, in: context) else {
             return signIn(confirming: false)
         }
         do {
@@ -28,6 +30,21 @@ enum Authorization {
             return signIn(confirming: false)
         }
         return Reply(.found("\(app.origin.withPort(asked.port))\(HostVisit.callbackPath)?code=\(code.text)"))
+    }
+
+    /// Who is signed in, with the cookie that shows it. Failing that, an approval from another device is spent.
+    private static func identify(_ session: Session?, for asked: PassRequest, in context: RequestContext) throws
+        -> (session: any SignedInVisitor, cookie: String)?
+    {
+        if let session, let cookie = context.cookies.session, cookie.sessionID == session.id {
+            return (session, cookie.text)
+        }
+        let codes = try context.work.deviceCodes
+        guard asked.maxAge == nil,
+            let approval = try codes.approval(with: context.deviceSecret, to: asked.clientID, for: .gate),
+            try codes.spend(approval)
+        else { return nil }
+        return (approval.session, approval.secret.text)
     }
 }
 

@@ -26,6 +26,8 @@ struct HostVisit {
         cookies = HostCookies(of: context.request)
     }
 
+    var takesTokens: Bool { app.takesTokens }
+
     /// Starts a sign-in that returns to the page that was asked for.
     func redirectToBegin() throws -> Response {
         // Under another of the server block's names, the cookie would land on a host that the code does not go to.

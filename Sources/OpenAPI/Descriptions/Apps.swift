@@ -2,7 +2,8 @@ extension OperationDescription {
     /// The OpenID provider's own endpoints are in its discovery document.
     static let apps: [String: OperationDescription] = [
         "readApp": .init(
-            "Gives the name of an app.", takes: .object(["clientId": .text()]), answers: .object(["name": .text()])),
+            "Gives the name of an app.", takes: .object(["clientId": .text()]),
+            answers: .object(["name": .text(), "device": .boolean("Whether another device may approve a sign-in.")])),
         "listApps": .init(
             "Lists the apps that the account may sign in to.", takes: .paging,
             answers: .page.adding(["apps": .list(of: .object(["name": .text(), "url": .text().orNull]))])),
@@ -17,5 +18,6 @@ extension Shape {
         "gate": .text().orNull, "url": .text().orNull, "backchannelLogoutUri": .text().orNull,
         "claims": .list(of: .text("As `GROUP:NAME=JSON`.")), "createdAt": .time(),
         "site": .list(of: .text(), "The origins of a site with its own users."), "rpId": .text().orNull,
+        "tokens": .boolean("Whether it takes personal tokens."), "device": .boolean("As in `readApp`."),
     ]).named("App")
 }

@@ -30,6 +30,7 @@ extension Shape {
     ]).named("Passkey")
 
     static let session: Shape = object([
+        "onlyApp": .text("The name of the one app that it opens, if it was approved on another device.").orNull,
         "id": text("Its public identifier, which cannot authenticate a request."),
         "current": boolean("Whether it is the session that asks."), "createdAt": time(), "lastSeenAt": time(),
         "address": text("The IP address that started it."), "userAgent": text(),

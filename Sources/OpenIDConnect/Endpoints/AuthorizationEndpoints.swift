@@ -5,6 +5,7 @@ import FoundationEssentials
 import HTTP
 import LatchkeyWire
 import OAuth
+import OtherDevice
 import Pages
 import Settings
 
@@ -69,20 +70,27 @@ private struct Authorizing {
     private func decide(in session: Session?) throws -> Response {
         let request = try AuthorizationRequest(parameters, requiresPKCE: app.isPublic)
         let hint = try request.idTokenHint.map { try IDTokens(work: work, provider: provider).hint($0, for: app.id) }
+        // An approval from another device meets no maximum age.
+        let secret = session == nil && !request.limitsAge ? context.deviceSecret : nil
+        let approval = try work.deviceCodes.approval(with: secret, to: app.id, for: .authorization)
         // A POST from the app's site carries no SameSite=Lax cookie, and the GET that follows it does.
-        if session == nil, context.request.method == "POST" { return .seeOther(try url(of: .authorize, kept)) }
-        guard let session, request.accepts(checkAt: session.checkedAt, now: work.now) else {
+        if session == nil, approval == nil, context.request.method == "POST" {
+            return .seeOther(try url(of: .authorize, kept))
+        }
+        let visitor: (any SignedInVisitor)? = if let approval { approval.session } else { session }
+        guard let visitor, request.accepts(checkAt: visitor.checkedAt, now: work.now) else {
             return try askToSignIn(for: request, confirming: session)
         }
-        guard hint?.names(session.account) != false else {
+        guard hint?.names(visitor.account) != false else {
             throw OAuthError(.loginRequired, "The account that is signed in is not the one in id_token_hint.")
         }
-        guard session.isAdmitted(byAnyOf: app.settings.groups) else {
-            return try refuseNonMember(session, isSilent: request.isSilent)
+        guard visitor.isAdmitted(byAnyOf: app.settings.groups) else {
+            return try refuseNonMember(visitor, isSilent: request.isSilent)
         }
-        if let question = try askForApproval(of: session, isSilent: request.isSilent) { return question }
+        if let question = try askForApproval(of: visitor, isSilent: request.isSilent) { return question }
+        if let approval, try !work.deviceCodes.spend(approval) { return try askToSignIn(for: request, confirming: nil) }
         let issuance = TokenIssuance(work: work, provider: provider)
-        let code = try issuance.issueCode(for: request, to: wayBack.redirectURI, of: app, in: session)
+        let code = try issuance.issueCode(for: request, to: wayBack.redirectURI, of: app, in: visitor)
         return wayBack.response(with: code, to: context.request)
     }
 
@@ -101,7 +109,7 @@ private struct Authorizing {
         return .seeOther(context.settings.baseURL + "#" + fragment.encoded)
     }
 
-    private func refuseNonMember(_ session: Session, isSilent: Bool) throws -> Response {
+    private func refuseNonMember(_ session: any Visitor, isSilent: Bool) throws -> Response {
         let error = OAuthError(
             .accessDenied, "The account is not in any of the app's groups.",
             expected: app.settings.groups.joined(separator: ","),
@@ -116,7 +124,7 @@ private struct Authorizing {
 
     /// Any program on the device can claim a scheme, or a public app's id and port, so a code goes there only after a
     /// click (RFC 8252 §8.6). Nil if no click is needed, or if this request is the click.
-    private func askForApproval(of session: Session, isSilent: Bool) throws -> Response? {
+    private func askForApproval(of session: any Visitor, isSilent: Bool) throws -> Response? {
         let hasPrivateScheme = wayBack.redirectURI.origin == nil
         let isPublicOnLoopback = app.isPublic && !wayBack.redirectURI.isHTTPS
         guard hasPrivateScheme || isPublicOnLoopback else { return nil }

@@ -1,25 +1,38 @@
+import Accounts
 import Endpoints
 import HTTP
 import LatchkeyWire
 import OAuth
+import OtherDevice
 
 /// What an app reads to set itself up: OpenID Connect Discovery §3, RFC 8414, and the key set.
 struct DiscoveryEndpoints: Sendable {
     let provider: Provider
 
     var endpoints: [Endpoint] {
-        let configuration = Self.cacheable(configuration)
+
         // RFC 8414 §3 puts the issuer's path after the well-known name, where OpenID Connect puts it before.
         let metadata = Endpoint.Address.fromRoot(
             "/.well-known/oauth-authorization-server" + provider.basePath.dropLast())
         return [
             WebFinger(issuer: provider.issuer).endpoint,
-            .forApps("oidc_discovery", at: metadata, methods: ["GET", "HEAD"], writes: false) { _ in configuration },
-            .forApps("oidc_discovery", at: .discovery, methods: ["GET", "HEAD"], writes: false) { _ in configuration },
+            .forApps("oidc_discovery", at: metadata, methods: ["GET", "HEAD"], writes: false, discover),
+            .forApps("oidc_discovery", at: .discovery, methods: ["GET", "HEAD"], writes: false, discover),
             .forApps("oidc_keys", at: .keys, methods: ["GET", "HEAD"], writes: false) { context in
                 Self.cacheable(["keys": try provider.keys(doing: context.work).published()])
             },
         ]
+    }
+
+    /// The device grant is named only while an app allows it. The rest needs no database.
+    private func discover(_ context: RequestContext) -> Response {
+        var json = configuration
+        if (try? context.work.deviceCodes.isAllowedByAnyApp()) == true {
+            json["device_authorization_endpoint"] = provider.issuer.url(.device).json
+            json["grant_types_supported"] = .array(
+                (json["grant_types_supported"]?.array ?? []) + [DeviceGrant.type.json])
+        }
+        return Self.cacheable(json)
     }
 
     private var configuration: JSON {

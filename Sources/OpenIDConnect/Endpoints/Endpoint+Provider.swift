@@ -110,10 +110,4 @@ extension Response {
     static func seeOther(_ location: String) -> Response {
         Response(status: 303, headers: [("Location", location)])
     }
-
-    /// A second policy, so that it holds even where `LATCHKEY_TOP_ORIGINS` lets a site frame the other pages.
-    fileprivate mutating func forbidFraming() {
-        add("Content-Security-Policy", "frame-ancestors 'none'")
-        add("X-Frame-Options", "DENY")
-    }
 }

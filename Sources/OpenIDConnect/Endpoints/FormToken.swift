@@ -3,6 +3,7 @@ import Endpoints
 import LatchkeyCrypto
 import LatchkeyWire
 import OAuth
+import OtherDevice
 
 /// A hidden field which shows that a form was posted from our page, in this session, to this address.
 ///
@@ -16,7 +17,8 @@ struct FormToken {
     init(for action: String, in context: RequestContext) {
         self.action = action
         // Without a cookie there is no session to act on, and a random key makes a token that nothing matches.
-        let key = context.cookies.session.map { Array($0.text.utf8) } ?? SecureRandom.bytes(32)
+        let cookie = context.cookies.session?.text ?? context.deviceSecret?.text
+        let key = cookie.map { Array($0.utf8) } ?? SecureRandom.bytes(32)
         value = Base64.url(HMACKey(key).tag(Array(action.utf8)))
     }
 

@@ -52,6 +52,7 @@ struct LogoutEndpoints: Sendable {
             let form = try session.map { _ in try self.form(for: Parameters([:]), context) }
             return Reply(provider.pages.response(.logoutFailure(error.description, form: form), to: context.request))
         }
+        try logout.hint?.endDeviceSession(doing: work)
         let signInPage = context.settings.baseURL
         let done = Response.seeOther(
             logout.redirectURI?.adding(Parameters(["state": logout.state])) ?? signInPage + "#signed-out")

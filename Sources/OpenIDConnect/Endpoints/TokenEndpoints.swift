@@ -5,6 +5,7 @@ import FoundationEssentials
 import HTTP
 import LatchkeyWire
 import OAuth
+import OtherDevice
 import Settings
 
 /// The endpoints at which an app gets, uses, checks and revokes its tokens.
@@ -13,12 +14,20 @@ struct TokenEndpoints: Sendable {
 
     var endpoints: [Endpoint] {
         [
+            .forApps("oidc_device", at: .device, methods: ["POST"], writes: true, device),
             .forApps("oidc_token", at: .token, methods: ["POST"], writes: true, token),
             .forApps("oidc_userinfo", at: .userinfo, methods: ["GET", "POST"], writes: false, userinfo)
                 .batched(as: .reading(in: .accessTokens, announce: Self.announceAccessToken)),
             .forApps("oidc_introspect", at: .introspect, methods: ["POST"], writes: true, introspect),
             .forApps("oidc_revoke", at: .revoke, methods: ["POST"], writes: true, revoke),
         ]
+    }
+
+    private func device(_ context: RequestContext) throws -> Response {
+        let grant = DeviceGrant(work: try context.work, provider: provider)
+        guard try grant.work.deviceCodes.isAllowedByAnyApp() else { throw APIError.notFound }
+        return .json(
+            try asApp(.appSignIn, context) { app, form, _ in try grant.begin(form, by: app, under: context.settings) })
     }
 
     private func token(_ context: RequestContext) throws -> Response {
@@ -31,6 +40,9 @@ struct TokenEndpoints: Sendable {
                 case "refresh_token":
                     attempt.action = .appRefresh
                     return try issuance.refresh(form, by: app, attempt: &attempt)
+                case DeviceGrant.type:
+                    let grant = DeviceGrant(work: issuance.work, provider: provider)
+                    return try grant.exchange(form, by: app, attempt: &attempt)
                 case let other:
                     throw OAuthError(
                         .unsupportedGrantType, "grant_type must be authorization_code or refresh_token.",

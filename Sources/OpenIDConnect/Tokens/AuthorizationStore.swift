@@ -38,19 +38,19 @@ extension Scopes: SQLValue {
 struct AuthorizationStore {
     let database: Database
 
+    /// The device grant has no request and no redirect URI.
     func insert(
-        _ code: OpaqueToken, expiresAt: Date, for request: AuthorizationRequest, to redirectURI: RedirectURI,
-        of app: App,
-        in session: Session
+        _ code: OpaqueToken, expiresAt: Date, scopes: Scopes, for request: AuthorizationRequest?,
+        to redirectURI: RedirectURI?, of app: App, in session: any SignedInVisitor
     ) throws {
         let holder = Holder(session.account.id, at: app.id)
         try database.execute(
             """
             INSERT INTO appauthorization (id, app_id, app_registration, session_id, holder, scopes, checked_at, code_hash,
                 code_expires_at, redirect_uri, nonce, code_challenge)
-            VALUES (\(code.id), \(app.id), \(app.registration), \(session.id), \(holder.value), \(request.scopes),
-                \(session.checkedAt), \(code.hash), \(expiresAt), \(redirectURI.description),
-                \(request.nonce.map { Array($0.utf8) }), \(request.challenge?.hash))
+            VALUES (\(code.id), \(app.id), \(app.registration), \(session.id), \(holder.value), \(scopes),
+                \(session.checkedAt), \(code.hash), \(expiresAt), \(redirectURI?.description ?? ""),
+                \(request?.nonce.map { Array($0.utf8) }), \(request?.challenge?.hash))
             """)
         // Codes are counted apart from sign-ins, since any site can make a browser ask for them.
         try holder.trim(

@@ -25,6 +25,12 @@ struct IDTokenHint {
         subject.isIdentical(toText: account.id.subject)
     }
 
+    /// A browser that another device let in has no cookie on Latchkey's host, so only this token names its session.
+    func endDeviceSession(doing work: Work) throws {
+        guard let owner = try work.database.users.id(spelled: subject) else { return }
+        try work.sessions.endDeviceSession(of: owner, at: appID) { sessionTag == IDTokens.tag(of: $0, for: appID) }
+    }
+
     func belongs(to session: Session) -> Bool {
         sessionTag == IDTokens.tag(of: session.id, for: appID)
     }

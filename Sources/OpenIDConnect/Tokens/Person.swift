@@ -47,17 +47,20 @@ extension UserID {
 /// The session behind a code or a token, with its account as it is at this request.
 struct BackingSession: Sendable {
     /// These come last in a query, which gives one row for each of the account's groups.
-    static let columns: SQL = "s.id, s.created_at, s.last_seen_at, u.disabled, \(Account.columns), g.name"
+    static let columns: SQL =
+        "s.id, s.created_at, s.last_seen_at, s.device_term IS NOT NULL, u.disabled, \(Account.columns), g.name"
     /// For a query that calls the `appauthorization` table `z`. It calls the app `a`.
     static let joins: SQL = """
         STRAIGHT_JOIN app a ON a.id = z.app_id AND a.registration = z.app_registration
-        STRAIGHT_JOIN usersession s ON s.id = z.session_id STRAIGHT_JOIN user u ON u.id = s.user_id
+        STRAIGHT_JOIN usersession s ON s.id = z.session_id AND \(DeviceSession.opensApp)
+        STRAIGHT_JOIN user u ON u.id = s.user_id
         LEFT JOIN usergroup g ON g.user_id = u.id
         """
 
     let id: SessionID
     private let createdAt: Date
     let lastSeenAt: Date
+    private let isForOneApp: Bool
     private let isDisabled: Bool
     let person: Person
 
@@ -65,6 +68,7 @@ struct BackingSession: Sendable {
         id = try row.next()
         createdAt = try row.next()
         lastSeenAt = try row.next()
+        isForOneApp = try row.next()
         isDisabled = try row.next()
         let groups = rows.compactMap { $0.values.last.flatMap { String(sqlValue: $0) } }
         person = Person(account: try Account(&row), groups: groups.sorted())
@@ -73,7 +77,9 @@ struct BackingSession: Sendable {
     /// Why the session does not open an app that is for `groups`, or nil if it does.
     func objection(forGroups groups: [String], cutoff: SessionCutoff) -> String? {
         if isDisabled { return "The account is disabled." }
-        if !cutoff.admits(createdAt: createdAt, lastSeenAt: lastSeenAt) { return "The person's session has ended." }
+        if !cutoff.admits(createdAt: createdAt, lastSeenAt: lastSeenAt, isForOneApp: isForOneApp) {
+            return "The person's session has ended."
+        }
         let isMember = person.account.isAdmitted(byAnyOf: groups, asMemberOf: person.groups)
         return isMember ? nil : "The account is not in any of the app's groups."
     }

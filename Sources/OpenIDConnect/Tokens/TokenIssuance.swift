@@ -28,12 +28,26 @@ struct TokenIssuance: Service {
     let provider: Provider
 
     func issueCode(
-        for request: AuthorizationRequest, to redirectURI: RedirectURI, of app: App, in session: Session
+        for request: AuthorizationRequest, to redirectURI: RedirectURI, of app: App, in session: any SignedInVisitor
     ) throws -> OpaqueToken {
         let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
         try database.authorizations.insert(
-            code, expiresAt: now + ProviderLimits.codeLife, for: request, to: redirectURI, of: app, in: session)
+            code, expiresAt: now + ProviderLimits.codeLife, scopes: request.scopes, for: request, to: redirectURI,
+            of: app, in: session)
         return code
+    }
+
+    /// For the device grant. It goes by way of a code that never leaves the pool, and so ends as any sign-in does.
+    func issueTokens(to session: DeviceSession, of app: App, scopes: Scopes, attempt: inout Attempt) throws
+        -> IssuedTokens
+    {
+        let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
+        try database.authorizations.insert(
+            code, expiresAt: now + ProviderLimits.codeLife, scopes: scopes, for: nil, to: nil, of: app, in: session)
+        guard let authorization = try database.authorizations.find(code.id) else {
+            throw OAuthError(.invalidGrant, "The sign-in has been revoked.")
+        }
+        return try redeem(authorization, of: app, &attempt)
     }
 
     /// RFC 6749 §4.1.3, for an app that has authenticated.
@@ -55,6 +69,10 @@ struct TokenIssuance: Service {
         guard (try? app.redirectURI(redirectURI)) != nil else {
             throw OAuthError(.invalidGrant, "The redirect_uri has been removed from the app.", received: redirectURI)
         }
+        return try redeem(authorization, of: app, &attempt)
+    }
+
+    private func redeem(_ authorization: Authorization, of app: App, _ attempt: inout Attempt) throws -> IssuedTokens {
         try requireLive(authorization, for: app, &attempt)
 
         let refresh = OpaqueToken(.refresh, idPrefix: authorization.id)

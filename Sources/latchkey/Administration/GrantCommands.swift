@@ -3,6 +3,7 @@ import Accounts
 import Administration
 import FoundationEssentials
 import LatchkeyWire
+import QRCodes
 import Settings
 
 enum InviteCommand: Command {
@@ -15,7 +16,7 @@ enum InviteCommand: Command {
     static let name: String = "invite"
     static let summary: String = "Print a one-time URL with which someone creates an account"
     static let options: [Option] = [
-        username, displayName, .givenName, .familyName, email, group, admin, .expires, .json,
+        username, displayName, .givenName, .familyName, email, group, admin, .expires, .qrCode, .json,
     ]
     static let details: String = "The invitation lasts 7 days unless --expires says otherwise."
 
@@ -84,7 +85,7 @@ enum LinkCommand: Command {
     static let name: String = "link"
     static let summary: String = "Print a one-time URL with which a user adds a passkey"
     static let operands: String = "USER"
-    static let options: [Option] = [.expires, .json, .byID, .byName, .byExternalID]
+    static let options: [Option] = [.expires, .qrCode, .json, .byID, .byName, .byExternalID]
     static let details: String = """
         USER is a username or an id. Whoever has the URL can take the account, so send it only to someone you have
         identified. It lasts a day unless --expires says otherwise.
@@ -101,12 +102,13 @@ enum LinkCommand: Command {
 }
 
 extension Option {
-    fileprivate static let expires: Option = Option(
+    fileprivate static let qrCode: Option = Option("qr", help: "Also draw the URL as a QR code")
+    static let expires: Option = Option(
         "expires", value: "DURATION", help: "How long it lasts, such as 90s, 30m, 12h or 7d; at most 365d")
 }
 
 extension Arguments {
-    fileprivate func life() throws(UsageError) -> TimeInterval? {
+    func life() throws(UsageError) -> TimeInterval? {
         guard let text = value(.expires) else { return nil }
         let units: [Character: Int] = ["s": 1, "m": 60, "h": 3600, "d": 86_400]
         guard let unit = text.last.flatMap({ units[$0] }), let count = Int(text.dropLast()),
@@ -117,6 +119,7 @@ extension Arguments {
 
     /// Standard output gets the URL alone, so that a script can pass it on.
     fileprivate func show(_ url: String, of grant: IssuedGrant, purpose: String, more: JSON) throws {
+        if has(.qrCode), let code = QRCode(url) { Console.draw(code.terminalLines) }
         guard !has(.json) else { return try Console.print((["url": url, "expiresAt": grant.expiresAt] + more).text) }
         try Console.print(url)
         Console.note("This URL \(purpose). It works once, until \(grant.expiresAt.readable) UTC.")

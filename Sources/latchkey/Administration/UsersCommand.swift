@@ -14,6 +14,7 @@ enum UsersCommand: Command {
     static let details: String = """
         Actions:
           list                       List Latchkey's own accounts, or those of --app; see --query and --group
+          add NAME                   Make an account with no passkey, for a script that uses a token
           show USER                  Show its profile, passkeys and sessions
           update USER                Set its names or its --email; "" takes one away
           disable USER               Refuse it from the next request on, and end its sessions and links
@@ -21,7 +22,7 @@ enum UsersCommand: Command {
           delete USER                Erase it for good; its id can never be used again
           logout USER                End its sessions and links
           remove-passkey USER ID     Remove one passkey, and end the sessions that it started
-          clean-start USER           Remove every passkey, session, code and link, and print a new link
+          clean-start USER           Remove every passkey, session, code, token and link, and print a new link
           release-name NAME          Let another account take a username that one has had
           group USER                 List its groups
           group USER add NAME...     Put it in groups
@@ -30,13 +31,15 @@ enum UsersCommand: Command {
         USER is a username or an id. Put -- before a USER or an ID that begins with a hyphen.
         """
 
-    private static let revokeCodes: Option = Option("revoke-codes", help: "With logout: also end its recovery codes")
+    private static let revokeCodes: Option = Option(
+        "revoke-codes", help: "With logout: also end its recovery codes and tokens")
     private static let query: Option = Option("query", value: "TEXT", help: "With list: the start of a name or email")
-    private static let group: Option = Option("group", value: "NAME", help: "With list: only this group's members")
+    private static let group: Option = Option(
+        "group", value: "NAME", help: "With list: only its members; with add: put it there")
     private static let username: Option = Option("username", value: "NAME", help: "With update: the new username")
     private static let displayName: Option = Option(
-        "display-name", value: "TEXT", help: "With update: the new display name")
-    private static let email: Option = Option("email", value: "ADDRESS", help: "With update: the new email address")
+        "display-name", value: "TEXT", help: "With add or update: the display name")
+    private static let email: Option = Option("email", value: "ADDRESS", help: "With add or update: the email address")
     private static let actionOptions: [(option: Option, action: Action)] = [
         (revokeCodes, .logout), (query, .list), (group, .list), (username, .update), (displayName, .update),
         (email, .update), (.givenName, .update), (.familyName, .update), (GroupRequest.cleanStart, .group),
@@ -44,7 +47,7 @@ enum UsersCommand: Command {
     ]
 
     private enum Action: String, CaseIterable {
-        case list, show, update, disable, enable, delete, logout, group
+        case list, add, show, update, disable, enable, delete, logout, group
         case removePasskey = "remove-passkey"
         case cleanStart = "clean-start"
         case releaseName = "release-name"
@@ -53,6 +56,7 @@ enum UsersCommand: Command {
     static func run(_ arguments: Arguments) throws {
         let (action, words) = (try arguments.action(Action.self), Array(arguments.operands.dropFirst()))
         for (option, owner) in actionOptions where owner != action && arguments.has(option) {
+            if action == .add, [group, displayName, email].contains(where: { $0.name == option.name }) { continue }
             throw UsageError("--\(option.name) goes with \(owner.rawValue).")
         }
         func user() throws -> AccountReference {
@@ -70,6 +74,10 @@ enum UsersCommand: Command {
         case .list:
             guard words.isEmpty else { throw UsageError("list takes no USER. For one account, use show.") }
             try list(arguments)
+        case .add:
+            guard words.count == 1 else { throw UsageError("Give one NAME: latchkey users add NAME") }
+            guard !arguments.has(.app) else { throw UsageError("A site makes its own accounts. Leave out --app.") }
+            try add(Username(words[0]), arguments)
         case .show:
             let user = try user()
             let details = try arguments.settings().administrator().directory.details(of: user)
@@ -101,6 +109,16 @@ enum UsersCommand: Command {
             try Console.print(arguments.has(.json) ? json.text : "The username \(name.text.printable) is free.")
         case .group: try GroupRequest(words).run(arguments)
         }
+    }
+
+    private static func add(_ username: Username, _ arguments: Arguments) throws {
+        var details = try AccountUpdate(
+            username: nil, displayName: arguments.value(displayName), email: arguments.value(email))
+        details.groups = try Set<GroupName>(words: arguments.values(group))
+        let added = try arguments.settings().administrator().accounts.add(username, with: details)
+        let json = added.reportWarnings()
+        try Console.print(
+            arguments.has(.json) ? json.text : "\(added.overview.account.label) is made, with no passkey.")
     }
 
     private static func profileUpdate(_ arguments: Arguments) throws -> AccountUpdate {

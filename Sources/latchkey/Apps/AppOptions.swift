@@ -25,8 +25,12 @@ struct AppOptions {
     private static let url: Option = Option("url", value: "URL", help: "Where the account page links to")
     private static let name: Option = Option("name", value: "NAME", help: "With update: rename it")
 
+    private static let tokens: Switch = Switch("tokens", "Let personal tokens open its gated host")
+    private static let device: Switch = Switch("device", "Let people sign in with an approval from another device")
+
     static let forAdding: [Option] = [
         site, rpID, gate, redirectURI, group, logoutURI, backchannelLogoutURI, .allowPlainHTTP, claim, url,
+        tokens.on, tokens.off, device.on, device.off,
     ]
     static let all: [Option] = forAdding + [name]
 
@@ -40,6 +44,8 @@ struct AppOptions {
     private let backchannelLogoutURIs: [ReceiverURL]?
     private let claims: [GroupClaim]?
     private let urls: [RedirectURI]?
+    private let takesTokens: Bool?
+    private let allowsOtherDevice: Bool?
 
     init(_ arguments: Arguments) throws(UsageError) {
         newName = arguments.value(Self.name)?.trimmed
@@ -56,6 +62,8 @@ struct AppOptions {
         backchannelLogoutURIs = try Self.backchannelLogoutURIs(in: arguments)
         claims = try Self.claims(in: arguments)
         urls = try Self.uris(Self.url, in: arguments)
+        takesTokens = try Self.tokens.value(in: arguments)
+        allowsOtherDevice = try Self.device.value(in: arguments)
     }
 
     func newSettings(named name: String) throws -> AppSettings {
@@ -85,6 +93,8 @@ struct AppOptions {
         if let backchannelLogoutURIs { settings.backchannelLogoutURI = backchannelLogoutURIs.first }
         if let claims { settings.claims = claims }
         if let urls { settings.url = urls.last }
+        if let takesTokens { settings.takesTokens = takesTokens }
+        if let allowsOtherDevice { settings.allowsOtherDevice = allowsOtherDevice }
     }
 
     private static func gates(in arguments: Arguments) throws(UsageError) -> [WebOrigin]? {

@@ -62,7 +62,11 @@ struct AppViews {
             json["deliveries"] = backlog?.json
             return try Console.print(json.text)
         }
-        let rest: [[String?]] = [["Kind", kind(of: app)], ["Groups", groups(of: app)], ["URL", app.homeURL]]
+        let rest: [[String?]] = [
+            ["Kind", kind(of: app)], ["Groups", groups(of: app)], ["URL", app.homeURL],
+            ["Tokens", app.settings.takesTokens ? "on" : "off"],
+            ["Another device", app.settings.allowsOtherDevice ? "on" : "off"],
+        ]
         let uris: [[String?]] = [
             ["Redirect URIs", list(app.settings.redirectURIs)], ["Logout URIs", list(app.settings.logoutURIs)],
             [

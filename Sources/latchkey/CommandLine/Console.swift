@@ -16,6 +16,12 @@ enum Console {
         try Files.write(bytes, descriptor: STDOUT_FILENO, named: "standard output")
     }
 
+    /// Shows the program's own picture on standard error, with its colours.
+    static func draw(_ lines: [String]) {
+        try? Files.write(
+            Array(lines.map { $0 + "\n" }.joined().utf8), descriptor: STDERR_FILENO, named: "standard error")
+    }
+
     /// Tells the person something on standard error, with any character that would steer a terminal spelled out.
     static func note(_ text: String) {
         let lines = text.split(separator: "\n", omittingEmptySubsequences: false).map { String($0).printable + "\n" }

@@ -62,6 +62,12 @@ import Testing
         "createRecoveryCodes": .session,
         "createLink": .session, "verify": .session, "listApps": .session,
 
+        "createToken": .session, "listTokens": .session, "revokeToken": .session, "drawQRCode": .session,
+        "adminListTokens": .reaching(readers),
+        "adminRevokeToken": .only([.administrator, .adminKey, .helpdesk, .backendKey]),
+        "beginDeviceSignIn": .anyone, "pollDeviceSignIn": .anyone,
+        "readDeviceRequest": .session, "approveDevice": .session, "denyDevice": .session,
+
         "enroll": .only([.backendKey]), "redeem": .only([.backendKey]),
 
         "adminReadRole": .only(listers + [.backendKey]), "adminListUsers": .only(listers),

@@ -46,7 +46,11 @@ import Testing
         ] {
             #expect(try read("SELECT * FROM \(view)").map { $0.contains("ada") } == [true])
         }
+        for view in ["tokens", "app_options", "device_sessions", "device_codes", "device_guesses"] {
+            #expect(try read("SELECT * FROM admin_" + view) == [])
+        }
         let forbidden = [
+            "SELECT secret_hash FROM personaltoken", "SELECT secret_hash, code_hash FROM devicecode",
             "SELECT secret_hash FROM apikey", "SELECT name_hash FROM reservedname", "SELECT secret FROM serverkey",
             "SELECT token_hash FROM usersession", "SELECT cookie_hash FROM usersession",
             "SELECT secret_hash FROM gatepass", "SELECT secret_hash FROM usergrant", "SELECT id_hash FROM retired",

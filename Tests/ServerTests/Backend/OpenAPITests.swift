@@ -31,6 +31,7 @@ final class OpenAPITests {
 
         try visitOwnAccount()
         try visitBackendsAndAdministration()
+        try visitWaysInWithoutAPasskey()
         for name in ["ready", "metrics"] { check(name, try site.metricsClient().get("/\(name)")) }
         let unvisited = Set(described.keys).subtracting(succeeded)
         #expect(unvisited == [], "Add a successful `try call(…)` of each of these to \(#fileID).")
@@ -60,6 +61,23 @@ final class OpenAPITests {
         try call(person, "logout")
         try register(person, "addPasskey", ["grant": code, "session": "token"])
         try call(person, "deleteUser")
+    }
+
+    private func visitWaysInWithoutAPasskey() throws {
+        let app = try OpenIDApp(on: site, options: ["--gate", "https://git.example.test", "--tokens", "--device"])
+        let (person, kiosk) = (App(site, .token), App(site, .browser))
+        let codes = try (0..<2).map { _ in try call(kiosk, "beginDeviceSignIn", ["clientId": app.id])["code"] }
+        try person.signUp("dora")
+        try call(kiosk, "pollDeviceSignIn", ["code": codes[1]])
+        for name in ["readDeviceRequest", "approveDevice"] { try call(person, name, ["code": codes[0]]) }
+        try call(person, "denyDevice", ["code": codes[1]])
+        try call(person, "drawQRCode", ["url": call(person, "createLink")["url"]])
+        let ids = try (0..<2).map { _ in try call(person, "createToken", ["clientId": app.id, "name": "git"])["id"] }
+        for name in ["listTokens", "listSessions"] { try call(person, name) }
+        try call(person, "revokeToken", ["id": ids[0]])
+        let admin = try site.backend(named: "tokens", role: "admin")
+        try call(admin, "adminListTokens")
+        try call(admin, "adminRevokeToken", ["id": ids[1]])
     }
 
     private func visitBackendsAndAdministration() throws {

@@ -1,7 +1,7 @@
 import Accounts
 import LatchkeyWire
 
-extension Session {
+extension Visitor {
     /// What an app learns about its visitor. All five are always there, so that they replace any from the visitor.
     package var identityHeaders: [(name: String, value: String)] {
         [
