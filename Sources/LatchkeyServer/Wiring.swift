@@ -58,9 +58,10 @@ extension Settings {
     }
 
     /// The account for changing the schema. Root gets MariaDB's own administrator where that account admits it, so
-    /// that the pool's account needs no such right.
+    /// that the pool's account needs no such right. An account that the environment names was chosen for this run.
     package func administrativeAddress() -> DatabaseAddress {
-        guard let address = database.asLocalAdministrator else { return database }
+        let isChosen = ProcessInfo.processInfo.environment[Key.database.name] != nil
+        guard !isChosen, let address = database.asLocalAdministrator else { return database }
         let server = Database(Cluster(address.withoutDatabase), timeouts: .command)
         return (try? server.exists("SELECT 1")) == true ? address : database
     }

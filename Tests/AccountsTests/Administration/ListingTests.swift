@@ -53,7 +53,11 @@ import Testing
             try all("adminListEvents", "events", "detail", ["order": "newest", "action": "create_invitation"]).count
                 == 9)
 
-        for operation in ["adminListUsers", "adminListGroups", "adminListInvitations", "adminListEvents"] {
+        // The cursor of the groups is a name, which is any text without a comma.
+        for bad in [["limit": 0], ["after": "a,b"]] as [JSON] {
+            #expect(office.call("adminListGroups", bad, as: office.root).verdict == "400 invalid_argument")
+        }
+        for operation in ["adminListUsers", "adminListInvitations", "adminListEvents"] {
             for bad in [["limit": 0], ["after": "é"], ["after": "9.5-3-1 "], ["after": "\(Int.max) "]] as [JSON] {
                 #expect(
                     office.call(operation, bad, as: office.root).verdict == "400 invalid_argument",

@@ -16,9 +16,8 @@ import Testing
         try app.call("deletePasskey", ["id": passkey.base64URLID])
         try app.register("addPasskey")
         try app.succeed("renamePasskey", ["id": passkey.base64URLID, "name": "alice's phone"])
-        for operation in ["deletePasskey", "createRecoveryCodes", "createLink"] {
-            try app.succeed(operation, ["id": passkey.base64URLID])
-        }
+        try app.succeed("deletePasskey", ["id": passkey.base64URLID])
+        for operation in ["createRecoveryCodes", "createLink"] { try app.succeed(operation) }
         try app.succeed("revokeSession", ["id": "others"])
         let own =
             "SELECT CONCAT_WS(' ', action, refusal) FROM event WHERE user_id IS NOT NULL AND address = '127.0.0.1'"

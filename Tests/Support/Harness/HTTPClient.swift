@@ -55,7 +55,9 @@ package final class HTTPClient: Sendable {
             "Host": host, "Connection": "close", "Content-Length": body.map { "\($0.count)" } ?? "",
             "Cookie": cookies.map { "\($0)=\($1)" }.sorted().joined(separator: "; "),
         ]
-        let lines = own.merging(headers) { $1 }.filter { !$1.isEmpty }.map { "\($0): \($1)\r\n" }
+        // Host comes first, as it does from browsers and proxies.
+        let all = own.merging(headers) { $1 }.filter { !$1.isEmpty }.sorted { $0.key == "Host" && $1.key != "Host" }
+        let lines = all.map { "\($0): \($1)\r\n" }
         return try send(raw: Array("\(method) \(target) HTTP/1.1\r\n\(lines.joined())\r\n".utf8) + (body ?? []))
     }
 
