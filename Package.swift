@@ -74,7 +74,7 @@ let package = Package(
             name: "API",
             dependencies: [
                 "Accounts", "Administration", "Apps", "Endpoints", "HTTP", "LatchkeyProtocol", "LatchkeyWire",
-                "MariaDB", "Observability", "PasskeyVerifier", "PersonalTokens", "QRCodes", "Settings",
+                "MariaDB", "Observability", "OpenIDConnect", "PasskeyVerifier", "PersonalTokens", "QRCodes", "Settings",
             ]),
 
         .target(name: "QRCodes", dependencies: ["CQREncode"]),

@@ -13,6 +13,7 @@ GRANT SELECT ON admin_passkeys TO latchkey_reader;
 GRANT SELECT ON admin_removed_passkeys TO latchkey_reader;
 GRANT SELECT ON admin_sessions TO latchkey_reader;
 GRANT SELECT ON admin_events TO latchkey_reader;
+GRANT SELECT ON admin_app_events TO latchkey_reader;
 GRANT SELECT ON admin_people TO latchkey_reader;
 GRANT SELECT ON admin_groups TO latchkey_reader;
 GRANT SELECT ON admin_invitations TO latchkey_reader;

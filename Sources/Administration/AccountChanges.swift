@@ -12,6 +12,8 @@ package struct AccountUpdate {
     package var isDisabled: Bool?
     /// All the groups that the account is to be in.
     package var groups: Set<GroupName>?
+    /// Groups to join besides. None may give a role, since a promotion needs a decision about the account.
+    package var addedGroups: Set<GroupName> = []
     package var terms: PromotionTerms = .unstated
 
     package init(isDisabled: Bool? = nil) { self.isDisabled = isDisabled }
@@ -26,7 +28,7 @@ package struct AccountUpdate {
     var powers: [Power] {
         let edits =
             username != nil || email != nil || displayName != nil || !personalName.isEmpty || isDisabled == false
-        let assigns = groups != nil || terms != .unstated
+        let assigns = groups != nil || !addedGroups.isEmpty || terms != .unstated
         return [.disable] + (edits ? [.edit] : []) + (assigns ? [.assign] : [])
     }
 }
@@ -48,6 +50,7 @@ package struct AccountChanges: AdministrativeService {
                 try work.audit.record(.updateProfile, about: account.id)
             }
             if let groups = update.groups { try administrator.groups.replace(of: target, with: groups) }
+            if !update.addedGroups.isEmpty { try administrator.groups.addOrdinary(update.addedGroups, to: target) }
             if let isDisabled = update.isDisabled { changed.endedSessions += try setDisabled(isDisabled, target) }
         }
     }

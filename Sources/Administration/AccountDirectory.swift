@@ -6,19 +6,17 @@ import MariaDB
 package struct AccountDirectory: AdministrativeService {
     let administrator: Administrator
 
-    /// `query` is the start of a username, an email or a display name. Without `app`, the accounts are Latchkey's
-    /// own, or for a site's key, that site's.
-    package func accounts(matching query: String?, in group: GroupName?, of app: String? = nil, _ paging: Paging) throws
-        -> Page<AccountOverview>
-    {
+    /// With a state in the filter, a page may be short, or even empty, before the end.
+    package func accounts(_ filter: AccountFilter, _ paging: Paging) throws -> Page<AccountOverview> {
         try administrator.require(.listAccounts)
+        let app = filter.app
         let site = try app == nil ? administrator.backend?.site : app.flatMap(work.sites.holder)
         if let key = administrator.backend, key.site != site {
             throw Refusal.forbidden("A site's key lists only that site's accounts.")
         }
-        let found = try AccountSearch(query: query, group: group, site: site, onlyManaged: app != nil, in: database)
+        let found = try AccountSearch(filter, site: site, onlyManaged: app != nil, at: now, in: database)
             .page(paging)
-        guard !found.items.isEmpty else { return Page(items: [], next: nil) }
+        guard !found.items.isEmpty else { return Page(items: [], next: found.next) }
         let rows = try overviews(where: "u.id IN (\(list: found.items))")
         let byID = Dictionary(rows.map { ($0.account.id, $0) }) { first, _ in first }
         return Page(items: found.items.compactMap { byID[$0] }, next: found.next)
@@ -50,6 +48,15 @@ package struct AccountDirectory: AdministrativeService {
                 hasMoreMembers: count > GroupOverview.countLimit, role: policy.role(ofGroups: [name]))
         }
         return Page(items: groups, next: names.next)
+    }
+
+    /// Those of the names that have no member, and so may be mistyped. Names that have a meaning anyway are left out.
+    package func emptyGroups(among names: some Sequence<String>) throws -> [String] {
+        try administrator.require(.list)
+        return try Set(names).sorted().filter { name in
+            guard name != "*", policy.role(ofGroups: [name]) == nil else { return false }
+            return try database.groups.memberCount(of: name, upTo: 1) == 0
+        }
     }
 
     /// Whether an enabled account has the role `admin`.

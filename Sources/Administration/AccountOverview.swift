@@ -10,15 +10,26 @@ package struct AccountOverview: Sendable {
     package let passkeyCount: Int
     package let createdAt: Date?
     package let lastUsedAt: Date?
+    package let lastSeenAt: Date?
     package let openedByHelpdeskAt: Date?
     /// What its groups confer, whether or not it is enabled.
     package let role: Role?
+
+    /// When the account `u` last used a passkey or a session, or did anything that left an event.
+    static let lastSeen: SQL = """
+        NULLIF(GREATEST(IFNULL(\(Account.lastUse), \(never)),
+            IFNULL((SELECT MAX(s.last_seen_at) FROM usersession s WHERE s.user_id = u.id), \(never)),
+            IFNULL((SELECT e.at FROM event e FORCE INDEX (subject)
+                WHERE e.user_id = u.id AND e.anonymous = FALSE AND e.actor_kind IS NULL AND e.address <> ''
+                ORDER BY e.id DESC LIMIT 1), \(never))), \(never))
+        """
+    private static let never: SQL = "TIMESTAMP '1001-01-01 00:00:00'"
 
     static let select: SQL = """
         SELECT \(Account.columns), u.disabled,
             (SELECT GROUP_CONCAT(g.name ORDER BY g.name) FROM usergroup g WHERE g.user_id = u.id),
             (SELECT COUNT(*) FROM usercredential c WHERE c.user_id = u.id), u.creation_date, \(Account.lastUse),
-            u.helpdesk_opened_at
+            \(lastSeen), u.helpdesk_opened_at
         FROM user u
         """
 
@@ -29,6 +40,7 @@ package struct AccountOverview: Sendable {
         passkeyCount = try row.next()
         createdAt = try row.next()
         lastUsedAt = try row.next()
+        lastSeenAt = try row.next()
         openedByHelpdeskAt = try row.next()
         role = policy.role(of: account, in: groups)
     }

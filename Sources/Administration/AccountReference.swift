@@ -21,6 +21,8 @@ package struct AccountReference: Sendable {
         self.reading = reading
     }
 
+    package var withoutSite: AccountReference { AccountReference(text, as: reading) }
+
     /// For a backend key, another site's account does not exist.
     func find(in work: Work, for backend: APIKey?) throws -> UserID? {
         let users = work.database.users

@@ -1,11 +1,13 @@
 import Accounts
+import FoundationEssentials
 import LatchkeyWire
 import MariaDB
 
 /// Finds the ids of a page of accounts.
 ///
 /// A list is a few sections, each read in the order of one index. Without a query they are the accounts that have a
-/// username, and then the rest. With one they are the matches by username, then by email, then by display name.
+/// username, and then the rest. With one they are the matches by username, then by email, then by display name,
+/// and last by a later word of any name.
 struct AccountSearch {
     private struct Section {
         let condition: SQL
@@ -25,35 +27,62 @@ struct AccountSearch {
 
     /// A group up to this size is read whole. MariaDB might instead look for its members among all accounts.
     private static let smallGroup: Int = 20_000
+    /// No key finds the accounts in a state. So each query looks at this many, and a request stops asking after a time.
+    private static let accountsPerQuery: Int = 1000
+    private static let longestSearch: Duration = .milliseconds(300)
+    private static let wordLimit: Int = 5
+    /// As `LIKE` spells them.
+    private static let wordBoundaries: [String] = [" ", "-", ".", ",", "'", "’", "(", "\\_", "・", "\u{3000}"]
 
     private let database: Database
     private let tables: SQL
     private let scope: SQL
+    private let state: SQL?
     private let sections: [Section]
 
-    init(query: String?, group: GroupName?, site: SiteID?, onlyManaged: Bool, in database: Database) throws {
+    init(_ filter: AccountFilter, site: SiteID?, onlyManaged: Bool, at now: Date, in database: Database) throws {
         self.database = database
-        let text = try query?.trimmed.nonEmpty?.limited(to: Limits.typedLength, as: "query")
+        let text = try filter.query?.trimmed.nonEmpty?.limited(to: Limits.typedLength, as: "query")
         tables =
-            try group.map {
+            try filter.group.map {
                 let isSmall = try database.groups.memberCount(of: $0.text, upTo: Self.smallGroup) < Self.smallGroup
-                let join: SQL = isSmall ? "STRAIGHT_JOIN user FORCE INDEX (PRIMARY)" : "JOIN user"
+                let join: SQL = isSmall ? "STRAIGHT_JOIN user u FORCE INDEX (PRIMARY)" : "JOIN user u"
                 return "usergroup m \(join) ON id = m.user_id AND m.name = \($0.text)"
-            } ?? "user"
+            } ?? "user u"
         let isManaged: SQL = onlyManaged ? "account_external_id IS NOT NULL" : "TRUE"
-        scope = "site_id = \(site.column) AND \(isManaged)"
+        scope = "site_id = \(site.column) AND \(isManaged) AND \(filter.admission)"
+        state = filter.state?.condition(at: now)
         sections = Self.sections(matching: text, byLabel: site != nil)
     }
 
     func page(_ paging: Paging) throws -> Page<UserID> {
-        let start = try paging.after.map(position)
+        let deadline = ContinuousClock.now + Self.longestSearch
+        var start = try paging.after.map(position)
+        var number = start?.section ?? 0
         var found: [Position] = []
-        for number in (start?.section ?? 0)..<sections.count where found.count <= paging.limit {
-            let after = start?.section == number ? start : nil
-            found += try read(section: number, after: after, limit: paging.limit + 1 - found.count)
+        while number < sections.count, found.count <= paging.limit {
+            let wanted = paging.limit + 1 - found.count
+            let batch = try read(section: number, after: start, limit: state == nil ? wanted : Self.accountsPerQuery)
+            found += try keepingState(batch)
+            start = batch.count == Self.accountsPerQuery ? batch.last : nil
+            guard let start else {
+                number += 1
+                continue
+            }
+            if found.count <= paging.limit, .now > deadline { return Page(items: found.map(\.id), next: start.cursor) }
         }
-        let page = Page(found, limit: paging.limit, cursor: \.cursor)
-        return Page(items: page.items.map(\.id), next: page.next)
+        return Page(found, limit: paging.limit, cursor: \.cursor).map(\.id)
+    }
+
+    private func keepingState(_ batch: [Position]) throws -> [Position] {
+        guard let state, !batch.isEmpty else { return batch }
+        let kept: [UserID] = try database.column(
+            """
+            SELECT u.id FROM user u
+            WHERE u.id IN (\(list: batch.map(\.id))) AND \(state)
+            """)
+        let ids = Set(kept)
+        return batch.filter { ids.contains($0.id) }
     }
 
     private static func sections(matching query: String?, byLabel: Bool) -> [Section] {
@@ -67,13 +96,28 @@ struct AccountSearch {
         }
         let key = prefixPattern(byLabel ? query : Username.key(of: query))
         let (byName, byEmail): (SQL, SQL) = ("\(name) LIKE \(key)", "\(email) LIKE \(key)")
+        let byDisplayName: SQL = "display_name LIKE \(prefixPattern(query))"
         return [
             Section(condition: byName, sortKey: name, isUnique: !byLabel),
             Section(condition: "\(byEmail) AND (\(byName)) IS NOT TRUE", sortKey: email, isUnique: !byLabel),
             Section(
-                condition: "display_name LIKE \(prefixPattern(query)) AND (\(byName) OR \(byEmail)) IS NOT TRUE",
+                condition: "\(byDisplayName) AND (\(byName) OR \(byEmail)) IS NOT TRUE",
                 sortKey: "display_name", isUnique: false),
+            Section(
+                condition: "\(hasWords(of: query)) AND (\(byName) OR \(byEmail) OR \(byDisplayName)) IS NOT TRUE",
+                sortKey: "id"),
         ]
+    }
+
+    /// Whether each of the query's words begins a word of one of the account's names.
+    private static func hasWords(of query: String) -> SQL {
+        let names: SQL = "CONCAT_WS(' ', '', display_name, username, account_given_name, account_family_name)"
+        let words = query.split(whereSeparator: \.isWhitespace).prefix(wordLimit).map { prefixPattern(String($0)) }
+        return words.reduce("TRUE") { (condition: SQL, word: String) -> SQL in
+            let starts = wordBoundaries.map { (boundary: String) -> SQL in "\(names) LIKE \("%" + boundary + word)" }
+            // The first test is only there because it is quicker.
+            return "\(condition) AND \(names) LIKE \("%" + word) AND \(anyOf: starts)"
+        }
     }
 
     private static func prefixPattern(_ text: String) -> String {

@@ -12,6 +12,7 @@ package enum AdministrationError: ExplainedError {
     case accountDisabled
     case notInGroup(String, actual: [String])
     case tooManyGroups
+    case groupGivesRole
     case cleanStartRequired(isOpenedByHelpdesk: Bool)
     case unknownInvitation
     case unknownKey(String)
@@ -62,6 +63,7 @@ package enum AdministrationError: ExplainedError {
                 "There is a backend key already, so say whose users this one is for. For another site, run latchkey apps "
                     + "add NAME --site ORIGIN, and give --app NAME. For the same users, give --app default."
             )
+        case .groupGivesRole: (409, "group_gives_role", "addGroups promotes nobody. Give the whole list as groups.")
         case .unknownInvitation: (404, "unknown_invitation", "No open invitation has that id.")
         case .unknownKey(let name): (404, "unknown_key", "No key has the name \"\(name)\".")
         case .keyNameTaken(let name): (409, "key_name_taken", "There is already a key named \"\(name)\".")

@@ -11,21 +11,22 @@ package struct AdministrativeGrants: AdministrativeService {
 
     let administrator: Administrator
 
-    /// Reserves nothing: the name and the email go to whoever has them first.
-    package func invite(_ invitee: Invitee, for life: TimeInterval?) throws -> (id: Int, grant: IssuedGrant) {
-        let grant = IssuedGrant(expiresAt: now + (life ?? Self.invitationLife))
-        return try administrator.transaction(using: invitee.isWithinHelpdeskPower ? [.grant] : [.grant, .assign]) {
-            guard GroupName.fitOneAccount(invitee.groups) else { throw AdministrationError.tooManyGroups }
-            if let name = invitee.username, try !work.naming.isFree(name) {
-                throw AdministrationError.usernameTaken(name)
-            }
-            if let email = invitee.email, try database.users.id(withEmail: email) != nil { throw Refusal.emailTaken }
-            let id = try database.grants.insert(
-                .invitation, secret: grant.secret, for: nil, by: maker, at: now, expiresAt: grant.expiresAt,
-                inviting: invitee)
-            try work.audit.record(.createInvitation, about: nil, detail: detail(of: invitee))
-            return (id, grant)
+    /// Keeps the name and the email from other invitations, but not from someone who signs up first.
+    package func invite(_ invitee: Invitee, for life: TimeInterval?) throws -> NewInvitation {
+        try administrator.transaction(using: invitee.powers) {
+            try InviteeCheck(in: work).check(invitee)
+            return try insert(invitee, for: life)
         }
+    }
+
+    /// The caller's transaction must have checked the invitee.
+    func insert(_ invitee: Invitee, for life: TimeInterval?) throws -> NewInvitation {
+        let grant = IssuedGrant(expiresAt: now + (life ?? Self.invitationLife))
+        let id = try database.grants.insert(
+            .invitation, secret: grant.secret, for: nil, by: maker, at: now, expiresAt: grant.expiresAt,
+            inviting: invitee)
+        try work.audit.record(.createInvitation, about: nil, detail: detail(of: invitee))
+        return NewInvitation(id: id, invitee: invitee, grant: grant)
     }
 
     /// The invitations that would work now, newest first.
@@ -40,15 +41,19 @@ package struct AdministrativeGrants: AdministrativeService {
 
     package func revokeInvitation(_ id: String) throws {
         try administrator.transaction(using: [.grant]) {
-            guard let id = Int(id),
-                let open = try database.grants.invitations(withIDs: id...id, at: now, limit: 1).first
-            else { throw AdministrationError.unknownInvitation }
-            guard administrator.role == .admin || open.maker.role == .helpdesk else {
-                throw Refusal.forbidden("The helpdesk may withdraw only the helpdesk's invitations.")
-            }
-            guard try database.grants.delete(id) else { throw AdministrationError.unknownInvitation }
+            let open = try changeableInvitation(id)
+            guard try database.grants.delete(open.id) else { throw AdministrationError.unknownInvitation }
             try work.audit.record(.revokeInvitation, about: nil, detail: detail(of: open.invitee))
         }
+    }
+
+    func changeableInvitation(_ id: String) throws -> Invitation {
+        guard let id = Int(id), let open = try database.grants.invitations(withIDs: id...id, at: now, limit: 1).first
+        else { throw AdministrationError.unknownInvitation }
+        guard administrator.role == .admin || open.maker.role == .helpdesk else {
+            throw Refusal.forbidden("The helpdesk may change or withdraw only the helpdesk's invitations.")
+        }
+        return open
     }
 
     package func link(_ reference: AccountReference, for life: TimeInterval?) throws -> (IssuedGrant, Account) {
@@ -70,7 +75,7 @@ package struct AdministrativeGrants: AdministrativeService {
     private var maker: GrantMaker { GrantMaker(administrator.identity, as: administrator.role) }
 
     /// The event belongs to no account, so a name in it outlasts that account's deletion. Only staff names may.
-    private func detail(of invitee: Invitee) -> String? {
+    func detail(of invitee: Invitee) -> String? {
         let name = policy.isStaff ? invitee.username.map { "username: \($0)" } : nil
         let groups = invitee.groups.isEmpty ? nil : "groups: " + invitee.groups.joined(separator: ",")
         return [groups, name].compactMap(\.self).joined(separator: "; ").nonEmpty
@@ -78,6 +83,9 @@ package struct AdministrativeGrants: AdministrativeService {
 }
 
 extension Invitee {
+    /// What it takes to invite them.
+    var powers: [Power] { isWithinHelpdeskPower ? [.grant] : [.grant, .assign] }
+
     /// Reads what was typed. An empty value counts as absent.
     package init(username: String?, displayName: String?, email: String?, groups: Set<GroupName>) throws(Refusal) {
         self.init()

@@ -82,7 +82,7 @@ package struct Administrator: Service {
     }
 
     /// Runs a change. The actor is checked again inside its transaction, so that nothing commits after a revocation.
-    func transaction<Result>(using powers: [Power], _ body: () throws -> Result) throws -> Result {
+    package func transaction<Result>(using powers: [Power], _ body: () throws -> Result) throws -> Result {
         for power in powers { try require(power) }
         if case .person(let session) = actor { try work.sessions.requireFresh(session) }
         return try database.transaction {

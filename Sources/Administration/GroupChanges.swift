@@ -28,6 +28,13 @@ package struct GroupChanges: AdministrativeService {
         try set(Set(groups.map(\.text)), of: target)
     }
 
+    /// The caller's transaction must have locked the account.
+    func addOrdinary(_ groups: Set<GroupName>, to target: AccountOverview) throws {
+        let names = groups.map(\.text)
+        guard policy.role(ofGroups: names) == nil else { throw AdministrationError.groupGivesRole }
+        try set(Set(target.groups).union(names), of: target)
+    }
+
     private func set(_ names: Set<String>, of target: AccountOverview) throws {
         let (id, added) = (target.account.id, names.subtracting(target.groups).sorted())
         guard added.isEmpty || GroupName.fitOneAccount(names) else { throw AdministrationError.tooManyGroups }

@@ -15,6 +15,16 @@ extension AuditEntry: JSONConvertible {
     }
 }
 
+extension CSVWriter {
+    package static let events: CSVWriter = CSVWriter(columns: [
+        "at", "action", "refusal", "username", "actor", "detail", "passkeyName", "address", "userAgent", "userId",
+        "externalId", "id",
+    ])
+    package static let invitations: CSVWriter = CSVWriter(columns: [
+        "username", "displayName", "email", "groups", "url", "expiresAt",
+    ])
+}
+
 extension DayCount: JSONConvertible {
     package var json: JSON { ["day": day, "signIns": signIns, "refusals": refusals] }
 }
@@ -25,13 +35,24 @@ extension GroupOverview: JSONConvertible {
     }
 }
 
+extension Invitee {
+    package var json: JSON {
+        [
+            "username": username, "displayName": displayName, "email": email, "givenName": personalName.given,
+            "familyName": personalName.family, "groups": groups,
+        ]
+    }
+}
+
+extension PeopleFile.Entry: JSONConvertible {
+    package var json: JSON { invitee.json + ["row": row, "problem": problem?.code, "reason": problem?.description] }
+}
+
 extension Invitation {
     package var json: JSON {
         let actor = maker.actor
-        return [
-            "id": String(id), "username": invitee.username, "displayName": invitee.displayName, "email": invitee.email,
-            "givenName": invitee.personalName.given, "familyName": invitee.personalName.family,
-            "groups": invitee.groups, "createdAt": createdAt, "expiresAt": expiresAt, "actor": actor.label,
+        return invitee.json + [
+            "id": String(id), "createdAt": createdAt, "expiresAt": expiresAt, "actor": actor.label,
             "actorKind": actor.kind.rawValue, "actorId": actor.id, "actorName": actor.name, "role": maker.role.rawValue,
         ]
     }

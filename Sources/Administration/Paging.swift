@@ -60,6 +60,10 @@ extension Page {
         next = found.count > limit ? items.last.map(cursor) : nil
     }
 
+    package func map<Other>(_ transform: (Item) -> Other) -> Page<Other> {
+        Page<Other>(items: items.map(transform), next: next)
+    }
+
     /// This page as the last of its list, if it holds `count` items or more.
     package func ending(after count: Int) -> Page {
         items.count < count ? self : Page(items: Array(items.prefix(count)), next: nil)

@@ -15,6 +15,7 @@ package enum Power: String, Sendable {
     case removePasskeys = "remove passkeys"
     case grant = "make links and invitations, or withdraw invitations"
     case assign = "assign groups, invite with an email or a given or family name, or give a clean start"
+    case changeApps = "add, change or remove apps"
     case releaseNames = "release usernames"
 
     var roles: [Role] {
@@ -24,7 +25,7 @@ package enum Power: String, Sendable {
         case .disable, .signOut, .removePasskeys: [.admin, .helpdesk, .backend]
         case .edit, .delete: [.admin, .backend]
         case .grant: [.admin, .helpdesk]
-        case .assign, .releaseNames: [.admin]
+        case .assign, .changeApps, .releaseNames: [.admin]
         }
     }
 }

@@ -21,13 +21,13 @@ extension AppRegistry {
         return try database.rows(
             """
             SELECT at, refusal, detail, expected, received FROM event FORCE INDEX (subject)
-            WHERE user_id IS NULL AND anonymous = TRUE AND LEFT(action, 4) = 'app_' AND LOCATE(\(prefix), detail) = 1
+            WHERE user_id IS NULL AND anonymous = TRUE AND app_id = \(app.id)
             ORDER BY id DESC LIMIT \(limit)
             """
         ) { row in
             AppFailure(
                 at: try row.next(), code: try row.next(),
-                detail: String(try row.next(String.self).unicodeScalars.dropFirst(prefix.unicodeScalars.count)),
+                detail: String(try row.next(String.self).trimmingPrefix(prefix)),
                 expected: try row.next(), received: try row.next())
         }
     }

@@ -57,9 +57,7 @@ extension AppRegistry {
                 throw InvalidValue("A new OpenID app needs a secretFile, or must be public.")
             }
             if let existing { return try update(existing, to: declared) }
-            let added = try add(
-                declared.settings, isPublic: declared.isPublic, id: declared.id, secret: declared.secret)
-            return AppChange(kind: .added, app: added.app)
+            return AppChange(kind: .added, app: try add(declared).app)
         } catch let error as InvalidValue {
             throw InvalidValue("App \(declared.id.text): \(error)")
         }

@@ -43,7 +43,7 @@ package struct AppRegistry: Service {
     package let work: Work
 
     package init(_ administrator: Administrator) throws(Refusal) {
-        try administrator.require(.assign)
+        try administrator.require(.changeApps)
         work = administrator.work
     }
 
@@ -58,11 +58,11 @@ package struct AppRegistry: Service {
 
     /// `reference` is a client id or a name.
     package func find(_ reference: String) throws -> App {
-        guard let app = try database.apps.find(id: reference) ?? database.apps.find(name: reference) else {
-            guard reference == SiteID.default.text else { throw AppRegistryError.notFound(reference) }
+        do {
+            return try database.apps.app(reference)
+        } catch AppRegistryError.notFound where reference == SiteID.default.text {
             return .implicitDefault
         }
-        return app
     }
 
     /// The id and the secret are random unless they are given. The secret is returned this once: only its hash is kept.
@@ -81,7 +81,7 @@ package struct AppRegistry: Service {
             try claiming(settings, for: app.id) { try database.apps.insert(app) }
             try recordRPID(of: app.id, settings)
             if settings.isDefaultSite { try work.sites.handManagedAccountsToDefault() }
-            try work.audit.record(.addApp, about: nil, detail: summary(of: settings))
+            try work.audit.record(.addApp, about: nil, detail: summary(of: settings), app: app.id)
         }
         return (app, settings.isOpenID ? secret?.text : nil)
     }
@@ -104,7 +104,7 @@ package struct AppRegistry: Service {
             if !Set(app.settings.groups).isSubset(of: settings.groups) {
                 try database.appSessions.tellApps(of: .excluded(byApp: app.id))
             }
-            try work.audit.record(.updateApp, about: nil, detail: summary(of: settings))
+            try work.audit.record(.updateApp, about: nil, detail: summary(of: settings), app: app.id)
             return try find(app.id)
         }
     }
@@ -117,7 +117,7 @@ package struct AppRegistry: Service {
             guard app.settings.isOpenID, !app.isPublic else { throw AppRegistryError.hasNoSecret }
             let secret = chosen ?? AppSecret()
             try database.apps.setSecret(of: app.id, hash: secret.hash)
-            try work.audit.record(.replaceAppSecret, about: nil, detail: app.name)
+            try work.audit.record(.replaceAppSecret, about: nil, detail: app.name, app: app.id)
             return (app, secret.text)
         }
     }
@@ -129,7 +129,7 @@ package struct AppRegistry: Service {
             }
             if app.settings.site != nil { try work.sites.removeKeys(of: SiteID(app.id)) }
             try database.apps.delete(app.id)
-            try work.audit.record(.removeApp, about: nil, detail: app.name)
+            try work.audit.record(.removeApp, about: nil, detail: app.name, app: app.id)
             return app
         }
     }

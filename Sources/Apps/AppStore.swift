@@ -69,6 +69,14 @@ package struct AppStore {
         return try database.first("SELECT \(Self.columns) FROM app WHERE id = \(id)", Self.app)
     }
 
+    /// `reference` is a client id or a name.
+    package func app(_ reference: String) throws -> App {
+        guard let app = try find(id: reference) ?? find(name: reference) else {
+            throw AppRegistryError.notFound(reference.clipped(to: AppLimits.idLength))
+        }
+        return app
+    }
+
     package func find(gatedHost host: String) throws -> App? {
         try database.first("SELECT \(Self.columns) FROM app WHERE gate_host = \(host)", Self.app)
     }

@@ -37,21 +37,22 @@ package struct AppsFile {
         let `public`: Bool?
     }
 
+    package static let memberNames: [String] = Entry.CodingKeys.allCases.map(\.rawValue) + ["claims"]
     private static let sizeLimit: Int = 4 << 20
 
     package private(set) var apps: [DeclaredApp] = []
-    /// Where the paths of secret files begin.
-    private let folder: String
 
     package init(path: String) throws(InvalidValue) {
-        folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+        let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
         let document = try Self.naming(path) { try JSON(parsing: Array(Self.text(at: path).utf8)) }
         guard let entries = document["apps"]?.array, document.members?.count == 1 else {
             throw InvalidValue(#"\#(path) must be an object with one member, the list "apps"."#)
         }
         for (index, entry) in entries.enumerated() {
             let label = entry["clientId"]?.string ?? "number \(index + 1)"
-            let app = try Self.naming("\(path), app \(label.clipped(to: 128))") { try declaredApp(entry) }
+            let app = try Self.naming("\(path), app \(label.clipped(to: 128))") {
+                try Self.declaredApp(entry, secretsIn: folder)
+            }
             guard !apps.contains(where: { $0.id.text == app.id.text }) else {
                 throw InvalidValue("\(path) has two apps with the clientId \(app.id.text).")
             }
@@ -59,8 +60,9 @@ package struct AppsFile {
         }
     }
 
-    private func declaredApp(_ json: JSON) throws -> DeclaredApp {
-        let known = Entry.CodingKeys.allCases.map(\.rawValue) + ["claims"]
+    /// `folder` is where the paths of secret files begin. Without one, none may be named.
+    static func declaredApp(_ json: JSON, secretsIn folder: String?) throws -> DeclaredApp {
+        let known = memberNames.filter { folder != nil || $0 != "secretFile" }
         if let stray = json.members?.first(where: { !known.contains($0.name) })?.name {
             let hint = stray.nearest(in: known).map { " Did you mean \($0)?" } ?? ""
             throw InvalidValue("\(stray.clipped(to: 100)) is not known.\(hint)")
@@ -84,7 +86,7 @@ package struct AppsFile {
         settings.claims = try Self.naming("claims") { try Self.claims(in: json["claims"] ?? [:]) }
         let secret = try Self.naming("secretFile") {
             try entry.secretFile.map {
-                try AppSecret(chosen: Self.text(at: $0.hasPrefix("/") ? $0 : folder + $0).trimmed)
+                try AppSecret(chosen: Self.text(at: $0.hasPrefix("/") ? $0 : (folder ?? "") + $0).trimmed)
             }
         }
         return DeclaredApp(

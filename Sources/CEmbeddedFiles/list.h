@@ -29,6 +29,12 @@ END
 BEGIN("nginx/pages/account.js")
 #embed "../../nginx/pages/account.js" suffix(,)
 END
+BEGIN("nginx/pages/admin-app-form.js")
+#embed "../../nginx/pages/admin-app-form.js" suffix(,)
+END
+BEGIN("nginx/pages/admin-app.js")
+#embed "../../nginx/pages/admin-app.js" suffix(,)
+END
 BEGIN("nginx/pages/admin-apps.js")
 #embed "../../nginx/pages/admin-apps.js" suffix(,)
 END
@@ -41,6 +47,9 @@ END
 BEGIN("nginx/pages/admin-events.js")
 #embed "../../nginx/pages/admin-events.js" suffix(,)
 END
+BEGIN("nginx/pages/admin-export.js")
+#embed "../../nginx/pages/admin-export.js" suffix(,)
+END
 BEGIN("nginx/pages/admin-groups.js")
 #embed "../../nginx/pages/admin-groups.js" suffix(,)
 END
@@ -49,6 +58,12 @@ BEGIN("nginx/pages/admin-guides.js")
 END
 BEGIN("nginx/pages/admin-invitations.js")
 #embed "../../nginx/pages/admin-invitations.js" suffix(,)
+END
+BEGIN("nginx/pages/admin-next-steps.js")
+#embed "../../nginx/pages/admin-next-steps.js" suffix(,)
+END
+BEGIN("nginx/pages/admin-onboarding.js")
+#embed "../../nginx/pages/admin-onboarding.js" suffix(,)
 END
 BEGIN("nginx/pages/admin-origin.js")
 #embed "../../nginx/pages/admin-origin.js" suffix(,)
@@ -61,6 +76,9 @@ BEGIN("nginx/pages/admin-person-apps.js")
 END
 BEGIN("nginx/pages/admin-person.js")
 #embed "../../nginx/pages/admin-person.js" suffix(,)
+END
+BEGIN("nginx/pages/admin-selection.js")
+#embed "../../nginx/pages/admin-selection.js" suffix(,)
 END
 BEGIN("nginx/pages/admin-session.js")
 #embed "../../nginx/pages/admin-session.js" suffix(,)
@@ -484,6 +502,9 @@ BEGIN("sql/023_sites.sql")
 END
 BEGIN("sql/024_tokens_and_devices.sql")
 #embed "../../sql/024_tokens_and_devices.sql" suffix(,)
+END
+BEGIN("sql/025_events_of_apps.sql")
+#embed "../../sql/025_events_of_apps.sql" suffix(,)
 END
 BEGIN("sql/read_only_role.sql")
 #embed "../../sql/read_only_role.sql" suffix(,)

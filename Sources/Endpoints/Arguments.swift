@@ -75,9 +75,13 @@ package struct Arguments {
     }
 
     private func decode<Value: Decodable>(_ type: Value.Type, strictly: Bool) throws -> Value {
+        try all.decode(type, strictly: strictly)
+    }
+
+    /// The body and the query as one object. Of two members with one name, the first counts.
+    package var all: JSON {
         let (body, query) = (body.members ?? [], (query.members ?? []).filter { $0.name != "operation" })
-        // Of two members with one name, the first counts.
-        return try JSON.object(body.filter { $0.value != .null } + query + body).decode(type, strictly: strictly)
+        return .object(body.filter { $0.value != .null } + query + body.filter { $0.value == .null })
     }
 
     package var finishesCeremony: Bool { body["clientDataJSON"] != nil || body["response"]?["clientDataJSON"] != nil }

@@ -40,10 +40,10 @@ extension InChromium {
             #expect(try !browser.text().contains("Credo") && !browser.text().contains("Delete my account"))
             #expect(try !browser.text().contains("Make recovery codes"))
             try visitor.inspect("staff-account")
-            try visitor.press("Administration", toSee: "Start of a name or email")
+            try visitor.press("Administration", toSee: "Name or email")
             // The page needs no passkey, neither now nor after a reload.
             try browser.reload()
-            try browser.wait(for: "Start of a name or email")
+            try browser.wait(for: "Name or email")
             #expect(try site.count("event WHERE action IN ('sign_in', 'confirm') AND user_id IS NOT NULL") == 0)
 
             try browser.press("Invitations")
@@ -67,7 +67,7 @@ extension InChromium {
             try visitor.press("ada", toSee: "only an administrator can change the account")
             #expect(try browser.texts("main button") == [])
             try browser.press("People")
-            try browser.type("ERIN@" + Keys.enter, into: "Start of a name or email")
+            try browser.type("ERIN@" + Keys.enter, into: "Name or email")
             try browser.wait("one match") { try browser.texts("#people .title") == ["erin"] }
             try browser.press("erin")
             try visitor.press("Lost a device", toSee: "erin lost a device")
@@ -239,15 +239,15 @@ extension InChromium {
             try administer(as: "ada")
             for (tab, list) in [("Groups", "#groups"), ("People", "#people"), ("Invitations", "#invitations")] {
                 try browser.press(tab)
-                try browser.wait("a page of \(list)") { try browser.texts("\(list) li").count == 50 }
+                try browser.wait("a page of \(list)") { try browser.texts("\(list) .title").count == 50 }
                 try browser.press("Show more")
-                try browser.wait("all of \(list)") { try browser.texts("\(list) li").count == 56 }
+                try browser.wait("all of \(list)") { try browser.texts("\(list) .title").count == 56 }
                 #expect(try browser.texts(".more") == [])
             }
             _ = try invite("zoe", groups: "")
             try visitor.press("Copy link", toSee: "Copied.")
             try browser.press("People")
-            try browser.type("p6", into: "Start of a name or email")
+            try browser.type("p6", into: "Name or email")
             try browser.press("Search")
             try browser.wait("the matches") { try browser.texts("#people .title") == (60...64).map { "p\($0)" } }
         }
@@ -297,11 +297,11 @@ extension InChromium {
             try expectAsText("j", in: "admin-de-invitations")
             try site.latchkey("apps", "add", "Wiki", "--redirect-uri", "https://wiki.example/in", "--group", "*")
                 .checked()
-            try visitor.press("Apps", toSee: "Wiki Alle Konten")
+            try visitor.press("Apps", toSee: "Wiki OpenID Alle Konten")
             try visitor.inspect("admin-de-apps")
             try visitor.press("Gruppen", toSee: "2 Mitglieder")
             try visitor.inspect("admin-de-groups")
-            try visitor.press("staff", toSee: "Mitglieder von staff")
+            try visitor.press("staff", toSee: "In der Gruppe")
             try visitor.press("u" + markup, toSee: "=a<i>App<img src=x>")
             try browser.wait(for: "Auf einem Gerät")
             try expectAsText("u", "p", in: "admin-de-person")
@@ -354,7 +354,7 @@ extension InChromium {
             try visitor.open("latchkey/admin")
             try browser.run(#"await fetch("../?operation=logout", { method: "POST" })"#)
             try browser.reload()
-            try visitor.press("Confirm with a passkey", toSee: "Start of a name or email")
+            try visitor.press("Confirm with a passkey", toSee: "Name or email")
         }
 
         /// Fills in the rest of the form, and gives the invitation's link.

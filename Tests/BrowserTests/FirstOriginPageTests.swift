@@ -60,7 +60,7 @@ extension InChromium {
         @Test func aSessionThatBeganElsewhereSignsInAgainToAdministerOrAddAWayIn() throws {
             for (page, button, words) in [
                 ("account", "Link another device", "#grant="),
-                ("latchkey/admin", "Confirm with a passkey", "Start of a name or email"),
+                ("latchkey/admin", "Confirm with a passkey", "Name or email"),
             ] {
                 try site.sql("UPDATE usersession SET first_origin = NULL")
                 try visitor.open(page)
@@ -95,7 +95,7 @@ extension InChromium {
             #expect(try browser.url() == site.origin + "/auth/link")
 
             try visitor.open("account")
-            try visitor.press("Administration", toSee: "Start of a name or email")
+            try visitor.press("Administration", toSee: "Name or email")
         }
     }
 }

@@ -1,4 +1,5 @@
 // The administration page's dialog: a question, and perhaps some choices to tick.
+import { t } from "./messages.js";
 import { fill, find, stamp } from "./page.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
@@ -21,6 +22,12 @@ export async function ask(question, choices = []) {
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (dialog.returnValue !== "yes") return null;
   return new Set(choices.filter((_, index) => boxes[index].checked).map(({ id }) => id));
+}
+
+/** @param {string} question The start of the keys of its three messages. @param {string} name */
+export function agrees(question, name) {
+  const [title, detail, action] = ["question", "detail", "action"].map((part) => t(`${question}.${part}`, { name }));
+  return ask({ question: title, detail, action });
 }
 
 find("#cancel").addEventListener("click", () => dialog.close());

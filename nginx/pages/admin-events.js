@@ -1,11 +1,13 @@
 // The audit trail, newest first, in plain words.
+import { offerApps } from "./admin-apps.js";
 import { drawChart } from "./admin-chart.js";
+import { exportList } from "./admin-export.js";
 import { client, onAction } from "./admin-session.js";
 import { addressOf, go, pagedList, row, titleOf } from "./admin-view.js";
 import catalogue from "./catalogue-admin.js";
 import { clientName, lines } from "./describe.js";
 import { hasMessage, locale, t } from "./messages.js";
-import { field, fill, find } from "./page.js";
+import { complain, field, fill, find } from "./page.js";
 
 /** @typedef {{actorKind: string | null, actorId: string | null, actorName: string | null}} Acted */
 /**
@@ -16,21 +18,45 @@ import { field, fill, find } from "./page.js";
 
 const ACTION_KEY = "admin.action.";
 const action = field("#action");
-const outcome = field("#outcome");
+const FILTERS = { action, refused: field("#outcome"), app: field("#of-app"), from: field("#from"), to: field("#to") };
 const loadEvents = pagedList("#events", "adminListEvents", "events", (event) => eventRow(event, true));
 /** @type {{userId?: string, actorId?: string}} */
 let people = {};
 
 /** @param {URLSearchParams} query */
 export async function showEvents(query) {
-  action.value = query.get("action") ?? "";
-  outcome.value = query.get("refused") ?? "";
+  await offerApps(FILTERS.app);
+  for (const [name, input] of Object.entries(FILTERS)) input.value = query.get(name) ?? "";
   people = { userId: query.get("userId") || undefined, actorId: query.get("actorId") || undefined };
   // Not awaited: counting takes longer than listing.
   drawChart();
-  const refused = outcome.value ? outcome.value === "true" : undefined;
-  const filters = { ...people, action: action.value || undefined, refused, order: "newest" };
-  await Promise.all([loadEvents(filters), namePerson()]);
+  await Promise.all([loadEvents(chosenFilters()), namePerson()]);
+}
+
+/** The form, as the arguments of `adminListEvents`. */
+function chosenFilters() {
+  const [kind, refused, app, from, to] = Object.values(FILTERS).map(({ value }) => value || undefined);
+  return { ...people, action: kind, refused, app, since: midnight(from, 0), until: midnight(to, 1), order: "newest" };
+}
+
+/**
+ * When a day begins where the browser is.
+ * @param {string | undefined} date @param {number} daysLater
+ */
+function midnight(date, daysLater) {
+  if (!date) return undefined;
+  const time = new Date(`${date}T00:00`);
+  time.setDate(time.getDate() + daysLater);
+  return time.toISOString();
+}
+
+/** Shows what the form asks for, and returns whether it could. */
+function applyFilters() {
+  const values = Object.fromEntries(Object.entries(FILTERS).map(([name, { value }]) => [name, value]));
+  const isBackwards = Boolean(values.to) && values.to < values.from;
+  if (isBackwards) complain(t("admin.events.backwards"), FILTERS.to);
+  else go(addressOf({ view: "events", ...people, ...values }));
+  return !isBackwards;
 }
 
 async function namePerson() {
@@ -93,6 +119,5 @@ function explain(code, event) {
 const actionKeys = Object.keys(catalogue.messages).filter((key) => key.startsWith(ACTION_KEY));
 actionKeys.sort((first, second) => t(first).localeCompare(t(second), locale));
 action.append(...actionKeys.map((key) => new Option(t(key), key.slice(ACTION_KEY.length))));
-onAction(find("#event-filters"), () =>
-  go(addressOf({ view: "events", ...people, action: action.value, refused: outcome.value })),
-);
+onAction(find("#event-filters"), applyFilters);
+onAction(find("#export-events"), () => applyFilters() && exportList("events", "adminListEvents", chosenFilters()));

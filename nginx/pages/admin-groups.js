@@ -27,6 +27,11 @@ export async function suggestGroups() {
   return names;
 }
 
+/** @param {string} text Names with commas between them. */
+export function splitGroups(text) {
+  return text.split(/[,，、]/).flatMap((name) => name.trim() || []);
+}
+
 /**
  * Whether to go on. It asks about each group that has no member yet.
  * @param {string[]} names

@@ -19,9 +19,17 @@ function askAbout(guide, person, choices) {
   return ask({ question, detail, action }, choices);
 }
 
+/**
+ * A site's account gets its passkeys only from that site.
+ * @param {Person} person
+ */
+export function takesLink({ disabled, app }) {
+  return !disabled && (!app || app === "default");
+}
+
 /** @param {Person} person */
-function linkChoice({ disabled }) {
-  return disabled ? [] : [{ id: "link", label: t("admin.guides.link"), isTicked: true }];
+function linkChoice(person) {
+  return takesLink(person) ? [{ id: "link", label: t("admin.guides.link"), isTicked: true }] : [];
 }
 
 /**

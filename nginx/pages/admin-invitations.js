@@ -1,9 +1,10 @@
-// Making, listing and withdrawing invitations.
+// Making, listing, changing and withdrawing invitations.
 import { ask } from "./admin-dialog.js";
 import { actorOf } from "./admin-events.js";
-import { agreesToNewGroups, suggestGroups } from "./admin-groups.js";
-import { client, isAdministrator, onAction } from "./admin-session.js";
-import { dateAndTime, linkPanel, pagedList, row } from "./admin-view.js";
+import { agreesToNewGroups, splitGroups, suggestGroups } from "./admin-groups.js";
+import "./admin-onboarding.js";
+import { client, isAdministrator, onAction, onFailure } from "./admin-session.js";
+import { addressOf, dateAndTime, go, groupBadges, linkPanel, pagedList, row } from "./admin-view.js";
 import { lines } from "./describe.js";
 import { t } from "./messages.js";
 import { field, find, say } from "./page.js";
@@ -14,38 +15,91 @@ import { field, find, say } from "./page.js";
  */
 
 const form = /** @type {HTMLFormElement} */ (find("#invite"));
+const FIELDS = ["username", "display-name", "email", "groups"].map((name) => field(`#invite-${name}`));
 const loadInvitations = pagedList("#invitations", "adminListInvitations", "invitations", invitationRow);
 const showLink = linkPanel("#invitation-link");
+/**
+ * The invitations that a list has shown, by id.
+ * @type {Map<string, Invitation>}
+ */
+const listed = new Map();
+/** @type {Invitation | undefined} */
+let edited;
 
-export function showInvitations() {
+/** @param {URLSearchParams} query */
+export async function showInvitations(query) {
   if (isAdministrator()) suggestGroups();
-  return loadInvitations();
+  await loadInvitations();
+  edit(listed.get(query.get("id") ?? ""));
 }
 
-async function invite() {
-  const [username, displayName, email, typedGroups] = ["username", "display-name", "email", "groups"].map(
-    (name) => field(`#invite-${name}`).value.trim() || undefined,
-  );
-  const groups = typedGroups?.split(/[,，、]/).map((name) => name.trim()).filter(Boolean);
-  if (!(await agreesToNewGroups(groups ?? []))) return;
-  showLink(await client.call("adminInvite", { username, displayName, email, groups }));
+/**
+ * Where the invitation is changed.
+ * @param {Invitation} invitation
+ */
+export function placeOf(invitation) {
+  if (mayChange(invitation)) listed.set(invitation.id, invitation);
+  return { view: "invitations", id: invitation.id };
+}
+
+/** @param {Invitation} invitation */
+export function titleOfInvitation({ username, displayName, email }) {
+  return username || displayName || email || t("admin.invitations.unnamed");
+}
+
+/** @param {Invitation} invitation */
+function mayChange({ role }) {
+  return isAdministrator() || role === "helpdesk";
+}
+
+/** @param {Invitation} [invitation] Without one, the form makes a new invitation. */
+function edit(invitation) {
+  if (invitation || edited) {
+    const values = [invitation?.username, invitation?.displayName, invitation?.email, invitation?.groups.join(", ")];
+    FIELDS.forEach((input, index) => (input.value = values[index] ?? ""));
+  }
+  edited = invitation;
+  find("[data-view=invitations]").toggleAttribute("data-editing", Boolean(invitation));
+  find("[type=submit]", form).textContent = t(invitation ? "common.save" : "admin.invite.create");
+  if (invitation) FIELDS[0].focus();
+}
+
+/** @param {boolean} reissue */
+async function save(reissue) {
+  const [username, displayName, email, typedGroups] = FIELDS.map((input) => input.value.trim());
+  const invitee = { username, displayName, email, groups: splitGroups(typedGroups) };
+  if (!(await agreesToNewGroups(invitee.groups.filter((group) => !edited?.groups.includes(group))))) return;
+  const answer = await (edited
+    ? client.call("adminUpdateInvitation", { ...invitee, id: edited.id, reissue })
+    : client.call("adminInvite", invitee));
+  if (edited) {
+    say(t(answer.url ? "admin.invite.reissued" : "admin.invite.changed"));
+    listed.delete(edited.id);
+    history.replaceState(null, "", addressOf({ view: "invitations" }));
+  }
+  edit();
   form.reset();
+  if (answer.url) showLink(answer);
   await loadInvitations();
 }
 
 /** @param {Invitation} invitation */
 function invitationRow(invitation) {
-  const { id, username, displayName, email, groups, expiresAt, role } = invitation;
-  const title = username || displayName || email || t("admin.invitations.unnamed");
-  const mayWithdraw = isAdministrator() || role === "helpdesk";
+  const { id, displayName, email, groups, expiresAt } = invitation;
+  const title = titleOfInvitation(invitation);
+  const address = addressOf(placeOf(invitation));
+  const actions = [
+    { label: t("admin.edit"), run: () => go(address), isHarmless: true },
+    { label: t("admin.withdraw.action"), run: () => withdraw(id) },
+  ];
   return row({
     title,
-    badges: groups.map((label) => ({ label, kind: "group" })),
+    badges: groupBadges(groups),
     facts: lines(
       [displayName, email].filter((text) => text !== title),
       [t("admin.invitations.expires", { when: dateAndTime(expiresAt) }), actorOf(invitation)],
     ),
-    action: mayWithdraw ? { label: t("admin.withdraw.action"), run: () => withdraw(id) } : null,
+    action: mayChange(invitation) ? actions : null,
   });
 }
 
@@ -60,4 +114,6 @@ async function withdraw(id) {
   say(t("admin.withdraw.done"));
 }
 
-onAction(form, invite);
+onAction(form, () => save(false));
+onAction(find("#reissue"), () => save(true));
+addEventListener("invited", () => loadInvitations().catch(onFailure));

@@ -1,24 +1,55 @@
-// The list of people, with its search.
+// The table of people, with its search and filters.
+import { offerApps } from "./admin-apps.js";
+import { suggestGroups } from "./admin-groups.js";
+import { placeOf, titleOfInvitation } from "./admin-invitations.js";
+import { showNextSteps } from "./admin-next-steps.js";
+import { makeSelectable, showSelection } from "./admin-selection.js";
 import { onAction } from "./admin-session.js";
-import { addressOf, go, pagedList, row, titleOf } from "./admin-view.js";
-import { lines, when } from "./describe.js";
-import { t } from "./messages.js";
-import { field, fill, find } from "./page.js";
+import { addressOf, badgeElement, go, groupBadges, pagedList, titleOf } from "./admin-view.js";
+import { when } from "./describe.js";
+import { locale, t } from "./messages.js";
+import { field, find, stamp } from "./page.js";
 
 /** @typedef {import("./admin-session.js").Person} Person */
+/** @typedef {import("./admin-invitations.js").Invitation} Invitation */
 
-const search = field("#query");
+const FILTERS = { query: field("#query"), group: field("#in-group"), state: field("#state"), app: field("#of-site") };
 const loadPeople = pagedList("#people", "adminListUsers", "users", personRow);
-/** @type {string | undefined} */
-let group;
 
-/** @param {URLSearchParams} query */
-export async function showPeople(query) {
-  search.value = query.get("query") ?? "";
-  group = query.get("group") || undefined;
-  await loadPeople({ query: search.value || undefined, group });
-  find("#group-filter").hidden = !group;
-  fill({ "group-filter": t("admin.people.inGroup", { group: group ?? "" }) });
+/** @param {URLSearchParams} address */
+export async function showPeople(address) {
+  suggestGroups();
+  const sites = await offerApps(FILTERS.app, (app) => app.site?.length > 0);
+  find("#of-site-field").hidden = sites.length === 0;
+  for (const [name, input] of Object.entries(FILTERS)) input.value = address.get(name) ?? "";
+  const filters = chosenFilters();
+  const isFiltered = Object.values(filters).some(Boolean);
+  const loading = filters.state === "invited" ? loadInvited(filters) : loadPeople(filters);
+  await Promise.all([loading, showNextSteps(!isFiltered)]);
+  showSelection();
+}
+
+function chosenFilters() {
+  return Object.fromEntries(Object.entries(FILTERS).map(([name, input]) => [name, input.value.trim() || undefined]));
+}
+
+/**
+ * Someone who is invited has no account yet, so these come from the list of invitations.
+ * @param {Record<string, string | undefined>} filters
+ */
+function loadInvited({ query = "", group, app }) {
+  /** @param {Invitation} invitation */
+  function toRow(invitation) {
+    const { username, displayName, email, groups } = invitation;
+    const names = [username, displayName, email].join(" ").toLowerCase();
+    const isMatch = query.toLowerCase().split(/\s+/).every((word) => names.includes(word));
+    if (!isMatch || app || (group && !groups.includes(group))) return [];
+    const badges = [{ label: t("admin.state.invited") }];
+    const item = tableRow(titleOfInvitation(invitation), placeOf(invitation), invitation, badges);
+    find("label", item).remove();
+    return item;
+  }
+  return loadPeople({}, { operation: "adminListInvitations", member: "invitations", toRow });
 }
 
 /**
@@ -35,21 +66,31 @@ export function statusBadges({ role, disabled, externalId, passkeyCount }) {
   return badges;
 }
 
-/** @param {Person} person */
-export function lastUse({ lastUsedAt }) {
-  return lastUsedAt ? t("admin.person.lastUsed", { when: when(lastUsedAt) }) : t("admin.person.neverUsed");
+/** @param {{lastSeenAt: string | null}} person */
+export function lastSeen({ lastSeenAt }) {
+  return lastSeenAt ? t("admin.person.lastSeen", { when: when(lastSeenAt) }) : t("admin.person.neverSeen");
 }
 
 /** @param {Person} person */
 function personRow(person) {
-  const title = titleOf(person);
-  const groups = person.groups.map((label) => ({ label, kind: /** @type {const} */ ("group") }));
-  return row({
-    title,
-    place: { view: "person", id: person.userId },
-    badges: [...statusBadges(person), ...groups],
-    facts: lines([person.displayName === title ? null : person.displayName, person.email], [lastUse(person)]),
-  });
+  const item = tableRow(titleOf(person), { view: "person", id: person.userId }, person, statusBadges(person));
+  find(".passkeys", item).textContent = person.passkeyCount.toLocaleString(locale);
+  find(".seen", item).textContent = person.lastSeenAt ? when(person.lastSeenAt) : t("admin.person.neverSeen");
+  makeSelectable(item, person);
+  return item;
 }
 
-onAction(find("#search"), () => go(addressOf({ view: "people", query: search.value.trim(), group })));
+/**
+ * @param {string} title @param {import("./admin-view.js").Place} place @param {Person | Invitation} someone
+ * @param {import("./admin-view.js").Badge[]} badges
+ */
+function tableRow(title, place, { displayName, email, groups }, badges) {
+  const name = displayName === title ? "" : displayName ?? "";
+  const item = stamp("#person-row", { title, name, email: email ?? "" });
+  find(".title", item).setAttribute("href", addressOf(place));
+  find(".heading", item).append(...badges.map(badgeElement));
+  find(".badges", item).append(...groupBadges(groups).map(badgeElement));
+  return item;
+}
+
+onAction(find("#search"), () => go(addressOf({ view: "people", ...chosenFilters() })));

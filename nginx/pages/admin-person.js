@@ -1,18 +1,21 @@
 // One person: profile, groups, passkeys, sessions and recent events, and the changes to each.
-import { ask } from "./admin-dialog.js";
+import { agrees, ask } from "./admin-dialog.js";
 import { eventRow } from "./admin-events.js";
+import { exportList } from "./admin-export.js";
 import { agreesToNewGroups, suggestGroups } from "./admin-groups.js";
-import { brokenInto, leaving, lostDevice } from "./admin-guides.js";
-import { lastUse, statusBadges } from "./admin-people.js";
+import { brokenInto, leaving, lostDevice, takesLink } from "./admin-guides.js";
+import { lastSeen, statusBadges } from "./admin-people.js";
 import { sayOnceClosed, showAppUses } from "./admin-person-apps.js";
 import { actor, client, isAdministrator, onAction } from "./admin-session.js";
 import { showTokens } from "./admin-tokens.js";
-import { addressOf, badgeElement, dateAndTime, go, linkPanel, row, titleOf } from "./admin-view.js";
+import { addressOf, badgeElement, dateAndTime, go, groupBadges, linkPanel, row, titleOf } from "./admin-view.js";
 import { describePasskey, describeSession, lines } from "./describe.js";
 import { t } from "./messages.js";
 import { field, fill, find, hasCode, say } from "./page.js";
 
 const RECENT_EVENTS = 8;
+/** No registry is larger. */
+const MOST_APPS = 500;
 const FIELDS = {
   username: field("#username"),
   displayName: field("#display-name"),
@@ -37,9 +40,10 @@ export function showPerson(query) {
 
 /** @param {string} userId */
 async function load(userId) {
-  const [details, { events }] = await Promise.all([
+  const [details, { events }, { access }] = await Promise.all([
     client.call("adminReadUser", { userId }),
     client.call("adminListEvents", { userId, order: "newest", limit: RECENT_EVENTS }),
+    client.call("adminListAccess", { userId, limit: MOST_APPS }),
   ]);
   // A slow answer about one person must not appear under the address of another.
   if (new URLSearchParams(location.search).get("id") !== userId) return;
@@ -47,8 +51,15 @@ async function load(userId) {
   showSummary();
   showLists();
   showAppUses(userId, person.apps);
+  find("#open-apps").replaceChildren(...access.map(accessRow));
+  find("#export-apps").hidden = access.length === 0;
   find("#history").replaceChildren(...events.map((/** @type {any} */ event) => eventRow(event, false)));
   await showTokens(userId, !isProtected());
+}
+
+/** @param {{clientId: string, appName: string, through: string[]}} access */
+function accessRow({ clientId, appName, through }) {
+  return row({ title: appName, place: { view: "app", id: clientId }, badges: groupBadges(through) });
 }
 
 /** The helpdesk may not change those who administer. */
@@ -62,7 +73,7 @@ function showSummary() {
     person: titleOf(person),
     "person-facts": lines(
       [createdAt && t("admin.person.created", { when: dateAndTime(createdAt) })],
-      [lastUse(person)],
+      [lastSeen(person)],
       [t("admin.person.id", { id: userId }), externalId && t("admin.person.externalId", { id: externalId })],
     ),
     "codes-left": t("admin.person.codesLeft", { count: person.recoveryCodesLeft }),
@@ -78,7 +89,7 @@ function showSummary() {
   find("#protected-note").hidden = !isProtected();
   find("#disable").hidden = disabled;
   find("#enable").hidden = !disabled;
-  find("#create-link").hidden = disabled;
+  find("#create-link").hidden = !takesLink(person);
   find("#events-about").setAttribute("href", addressOf({ view: "events", userId }));
   find("#events-by").setAttribute("href", addressOf({ view: "events", actorId: userId }));
 }
@@ -131,12 +142,6 @@ async function signOut(change, news) {
 /** @param {Record<string, unknown>} changes @param {string} news */
 function update(changes, news) {
   return apply((userId) => client.call("adminUpdateUser", { userId, ...changes }), news);
-}
-
-/** @param {string} question The start of the keys of its three messages. @param {string} name */
-function agrees(question, name) {
-  const [title, detail, action] = ["question", "detail", "action"].map((part) => t(`${question}.${part}`, { name }));
-  return ask({ question: title, detail, action });
 }
 
 async function saveProfile() {
@@ -239,6 +244,7 @@ for (const [selector, guide] of Object.entries({ lost: lostDevice, breach: broke
     if (plan) await signOut(plan.run, plan.news);
   });
 }
+onAction(find("#export-apps"), () => exportList("access", "adminListAccess", { userId: person.userId }));
 onAction(find("#profile"), saveProfile);
 onAction(find("#join-group"), joinGroup);
 onAction(find("#create-link"), () =>

@@ -1,13 +1,15 @@
 // What the administration page's views share: addresses, rows, paged lists and links that are shown once.
-import { client, onAction } from "./admin-session.js";
+import { client, onAction, onFailure } from "./admin-session.js";
 import { copy } from "./clipboard.js";
-import { locale } from "./messages.js";
+import { locale, t } from "./messages.js";
 import { fill, find, stamp } from "./page.js";
 import { showQRCode } from "./qr-code.js";
 
 const PAGE_SIZE = 50;
 
 /** @typedef {{label: string, kind?: "group" | "warning"}} Badge */
+/** @typedef {{label: string, run: () => unknown, isHarmless?: boolean}} Action */
+/** @typedef {{operation: string, member: string, toRow: (item: any) => HTMLElement | HTMLElement[]}} Source */
 /** @typedef {Record<string, string | null | undefined>} Place */
 
 /**
@@ -23,7 +25,17 @@ export function addressOf(place) {
 /** @param {string} address */
 export function go(address) {
   history.pushState(null, "", address);
+  refresh();
+}
+
+/** Loads the view that the address names. */
+export function refresh() {
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** @param {string[]} groups @returns {Badge[]} */
+export function groupBadges(groups) {
+  return groups.map((group) => ({ label: group === "*" ? t("admin.apps.everyone") : group, kind: "group" }));
 }
 
 /** @param {Badge} badge */
@@ -37,43 +49,54 @@ export function badgeElement({ label, kind }) {
 /**
  * One line of a list.
  * @param {{title: string, facts?: string, reason?: string, place?: Place | null, badges?: Badge[],
- *   action?: {label: string, run: () => unknown} | null}} content
+ *   action?: Action | Action[] | null}} content
  */
 export function row({ title, facts = "", reason = "", place, badges = [], action }) {
-  const item = stamp("#row", { title, facts, reason, action: action?.label ?? "" });
+  const item = stamp("#row", { title, facts, reason });
   if (place) find(".title", item).setAttribute("href", addressOf(place));
   find(".heading", item).append(...badges.map(badgeElement));
-  if (action) onAction(find("button", item), action.run);
-  else find(".actions", item).remove();
+  for (const { label, run, isHarmless } of [action ?? []].flat()) {
+    const button = stamp("#row-action", { action: label, title });
+    button.classList.toggle("danger", !isHarmless);
+    onAction(button, run);
+    find(".actions", item).append(button);
+  }
+  if (!action) find(".actions", item).remove();
   return item;
 }
 
 /**
  * Makes a card show an operation's list a page at a time. Gives the function that loads it from the start.
- * @param {string} selector @param {string} operation @param {string} member @param {(item: any) => HTMLElement} toRow
+ * @param {string} selector @param {string} operation @param {string} member @param {Source["toRow"]} toRow
  */
-export function pagedList(selector, operation, member, toRow) {
-  const list = find(`${selector} ul`);
+export function pagedList(selector, operation, member, toRow, firstPageSize = PAGE_SIZE) {
+  const list = find(`${selector} :is(ul, tbody)`);
   const more = find(`${selector} .more`);
-  /** @type {{filters: Record<string, unknown>, after?: string}} */
-  let latest = { filters: {} };
+  const usualSource = { operation, member, toRow };
+  /** @type {{source: Source, filters: Record<string, unknown>, after?: string}} */
+  let latest = { source: usualSource, filters: {} };
 
-  /** @param {typeof latest} request */
-  async function load(request) {
+  /** @param {typeof latest} request @param {number} limit */
+  async function load(request, limit) {
     latest = request;
-    const answer = await client.call(operation, { ...request.filters, limit: PAGE_SIZE, after: request.after });
+    const [{ source, filters, after }, address] = [request, location.search];
+    const answer = await client.call(source.operation, { ...filters, limit, after });
     // A slow answer must not replace that of a later search.
     if (latest !== request) return;
-    if (!request.after) list.replaceChildren();
-    list.append(...answer[member].map(toRow));
-    latest = { filters: request.filters, after: answer.next };
+    if (!after) list.replaceChildren();
+    const rows = answer[source.member].flatMap(source.toRow);
+    list.append(...rows);
+    latest = { source, filters, after: answer.next };
     more.hidden = !answer.next;
-    // A search of many events can run out of time before it has found any.
-    if (answer.next && answer[member].length === 0) await load({ ...latest });
+    // A long search gives what it has found so far, and goes on while the view is shown.
+    const isShort = answer.next && rows.length < limit && location.search === address;
+    list.setAttribute("aria-busy", String(Boolean(isShort)));
+    if (isShort) load({ ...latest }, limit - rows.length).catch(onFailure);
   }
 
-  onAction(more, () => load({ ...latest }));
-  return (/** @type {Record<string, unknown>} */ filters = {}) => load({ filters });
+  onAction(more, () => load({ ...latest }, PAGE_SIZE));
+  return (/** @type {Record<string, unknown>} */ filters = {}, /** @type {Source} */ source = usualSource) =>
+    load({ source, filters }, firstPageSize);
 }
 
 /**

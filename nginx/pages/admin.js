@@ -1,4 +1,5 @@
 // Unlocks the administration page, and shows the view that the address names.
+import { showApp } from "./admin-app.js";
 import { showApps } from "./admin-apps.js";
 import { showEvents } from "./admin-events.js";
 import { showGroups } from "./admin-groups.js";
@@ -21,8 +22,12 @@ const VIEWS = new Map([
   ["invitations", showInvitations],
   ["groups", showGroups],
   ["apps", showApps],
+  ["app", showApp],
   ["events", showEvents],
 ]);
+
+/** The views that have no tab of their own. */
+const TABS = new Map([["person", "people"], ["app", "apps"]]);
 
 let isUnlocked = false;
 
@@ -33,8 +38,10 @@ async function showView() {
   await VIEWS.get(name)?.(query);
   // The person may have moved on while this view was loading.
   if (location.search !== address) return;
-  for (const panel of document.querySelectorAll(".reveal")) panel.setAttribute("hidden", "");
-  const tab = `?view=${name === "person" ? "people" : name}`;
+  // The links of a whole file stay, since they would be hard to make again.
+  const panels = document.querySelectorAll(".reveal:not(#file-links), #file-preview");
+  for (const panel of panels) panel.setAttribute("hidden", "");
+  const tab = `?view=${TABS.get(name) ?? name}`;
   for (const link of document.querySelectorAll("nav a")) {
     if (link.getAttribute("href") === tab) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
@@ -45,8 +52,8 @@ async function showView() {
 /** @param {unknown} error */
 function onViewFailure(error) {
   onFailure(error);
-  // An old link may name a person who has since been deleted.
-  if (!hasCode(error, "unknown_account")) return;
+  // An old link may name a person or an app that has since been deleted.
+  if (!hasCode(error, "unknown_account", "unknown_app")) return;
   history.replaceState(null, "", location.pathname);
   showView().catch(onFailure);
 }

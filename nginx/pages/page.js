@@ -87,7 +87,7 @@ export function complain(problem, input) {
 }
 
 /** @param {unknown} problem */
-function explain(problem) {
+export function explain(problem) {
   if (typeof problem === "string") return problem;
   if (!(problem instanceof LatchkeyError)) {
     console.error(problem);

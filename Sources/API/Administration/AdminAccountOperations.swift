@@ -12,6 +12,7 @@ enum AdminAccountOperations {
         let after: String?
         let query: String?
         let group: String?
+        let state: AccountState?
         let app: String?
     }
 
@@ -26,6 +27,7 @@ enum AdminAccountOperations {
         let email: String?
         let disabled: Bool?
         let groups: [String]?
+        let addGroups: [String]?
         let cleanStart: Bool?
         let keepPasskeys: Bool?
     }
@@ -67,9 +69,10 @@ enum AdminAccountOperations {
     }
 
     static func list(_: RequestContext, _ administrator: Administrator, _ request: ListRequest) throws -> JSON {
-        let page = try administrator.directory.accounts(
-            matching: request.query, in: try request.group?.nonEmpty.map(GroupName.init), of: request.app?.nonEmpty,
-            try Paging(limit: request.limit, after: request.after))
+        var filter = AccountFilter(
+            query: request.query, group: try request.group?.nonEmpty.map(GroupName.init), app: request.app?.nonEmpty)
+        filter.state = request.state
+        let page = try administrator.directory.accounts(filter, try Paging(limit: request.limit, after: request.after))
         return ["users": page.items.map(\.answer), "next": page.next]
     }
 
@@ -85,6 +88,10 @@ enum AdminAccountOperations {
         update.personalName = try PersonalName.Change(givenName: request.givenName, familyName: request.familyName)
         update.isDisabled = request.disabled
         update.groups = try request.groups.map { Set(try $0.map(GroupName.init)) }
+        update.addedGroups = Set(try (request.addGroups ?? []).map(GroupName.init))
+        guard request.groups == nil || request.addGroups == nil else {
+            throw Refusal.invalidArgument("Give groups or addGroups, not both.")
+        }
         update.terms = PromotionTerms(
             cleanStart: request.cleanStart == true, keepPasskeys: request.keepPasskeys == true)
         let changed = try administrator.accounts.update(try request.account(), update)
@@ -146,6 +153,7 @@ extension AccountOverview {
             "disabled": isDisabled, "groups": groups, "role": role?.rawValue, "passkeyCount": passkeyCount,
             "createdAt": createdAt, "lastUsedAt": lastUsedAt, "openedByHelpdeskAt": openedByHelpdeskAt,
             "givenName": account.personalName.given, "familyName": account.personalName.family,
+            "lastSeenAt": lastSeenAt,
         ]
     }
 }

@@ -42,10 +42,7 @@ enum AdminGrantOperations {
             groups: Set(try (request.groups ?? []).map(GroupName.init)))
         let name = try PersonalName.Change(givenName: request.givenName, familyName: request.familyName)
         invitee.personalName = PersonalName().applying(name)
-        let (id, grant) = try administrator.grants.invite(invitee, for: try life(request.expiresIn))
-        return [
-            "id": String(id), "url": context.settings.invitationURL(of: grant), "expiresAt": grant.expiresAt,
-        ]
+        return context.settings.json(of: try administrator.grants.invite(invitee, for: try life(request.expiresIn)))
     }
 
     static func listInvitations(_: RequestContext, _ administrator: Administrator, _ request: PageRequest) throws
@@ -62,7 +59,7 @@ enum AdminGrantOperations {
         return [:]
     }
 
-    private static func life(_ seconds: Int?) throws(Refusal) -> TimeInterval? {
+    static func life(_ seconds: Int?) throws(Refusal) -> TimeInterval? {
         guard let seconds else { return nil }
         guard (1...AdministrativeGrants.longestLife).contains(seconds) else {
             throw .invalidArgument("expiresIn must be from 1 to \(AdministrativeGrants.longestLife) seconds.")
@@ -72,6 +69,13 @@ enum AdminGrantOperations {
 }
 
 extension Settings {
+    package func json(of invitation: NewInvitation) -> JSON {
+        let grant = invitation.grant
+        return invitation.invitee.json + [
+            "id": String(invitation.id), "url": invitationURL(of: grant), "expiresAt": grant.expiresAt,
+        ]
+    }
+
     package func json(ofLink link: IssuedGrant) -> JSON {
         ["url": linkURL(of: link), "expiresAt": link.expiresAt]
     }

@@ -24,8 +24,17 @@ package enum AdminOperations {
 
         operation("adminCreateLink", needing: .grant, AdminGrantOperations.createLink),
         operation("adminInvite", needing: .grant, AdminGrantOperations.invite),
+        operation("adminInviteFromFile", needing: .grant, AdminInvitationOperations.inviteFromFile),
+        operation("adminUpdateInvitation", needing: .grant, AdminInvitationOperations.update),
         operation("adminListInvitations", needing: .list, AdminGrantOperations.listInvitations),
         operation("adminRevokeInvitation", needing: .grant, AdminGrantOperations.revokeInvitation),
+
+        operation("adminReadApp", needing: .list, AdminAppOperations.read),
+        operation("adminAddApp", needing: .changeApps, AdminAppOperations.add),
+        operation("adminUpdateApp", needing: .changeApps, AdminAppOperations.update),
+        operation("adminRemoveApp", needing: .changeApps, AdminAppOperations.remove),
+        operation("adminNewAppSecret", needing: .changeApps, AdminAppOperations.newSecret),
+        operation("adminListAccess", needing: .list, AdminAccessOperations.list),
 
         operation("adminListEvents", needing: .read, AdminEventOperations.list),
         operation("adminCountEvents", needing: .list, AdminEventOperations.count),

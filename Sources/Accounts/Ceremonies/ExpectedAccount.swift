@@ -21,8 +21,9 @@ package struct ExpectedAccount: Sendable {
         if let userID, UserID(stored: userID).key != account.id.key, !handles.contains(Array(userID.utf8)) {
             return false
         }
-        if let username, Username.key(of: username) != account.username.map(Username.key) { return false }
-        return true
+        guard let username else { return true }
+        let names = [account.username, account.isEmailVerified ? account.email : nil]
+        return names.contains { $0.map(Username.key) == Username.key(of: username) }
     }
 
     func check(against account: Account, withHandle handle: UserHandle? = nil) throws(Refusal) {

@@ -15,8 +15,10 @@ package struct AuditService: Service {
     }
 
     /// Stores that something was done. Call it inside the transaction that does it.
-    package func record(_ action: Event.Action, about id: UserID?, detail: String? = nil) throws {
-        try database.events.insert([event(action, about: id, detail: detail)])
+    package func record(_ action: Event.Action, about id: UserID?, detail: String? = nil, app: String? = nil) throws {
+        var event = event(action, about: id, detail: detail)
+        event.appID = app
+        try database.events.insert([event])
     }
 
     /// Runs `body`, which fills in the event as it learns who is asking. If it refuses, the refusal is recorded.

@@ -84,6 +84,8 @@ package struct Event: Sendable {
     var actor: EventActor?
     var former: FormerAccount?
     package var passkeyID: Int?
+    /// The client id of the app that it concerns.
+    package var appID: String?
     package var detail: String?
     package var refusal: (any ExplainedError)?
     /// Whether the caller has shown a session, a grant or a valid signature. If not, anyone could have caused this.

@@ -27,9 +27,9 @@ package struct AdmissionService: Service {
 
     package let work: Work
 
-    package func admit(_ visitor: any Visitor, by required: Requirements) throws {
+    package func admit(_ visitor: any Visitor, by required: Requirements, to app: String? = nil) throws {
         guard let refusal = refusal(of: visitor, by: required) else { return }
-        if refusal == .notInGroup { recordDenial(of: visitor, by: required) }
+        if refusal == .notInGroup { recordDenial(of: visitor, by: required, at: app) }
         throw refusal
     }
 
@@ -43,10 +43,11 @@ package struct AdmissionService: Service {
     }
 
     /// Stores about one event a minute for an account, since one page may ask for many files.
-    private func recordDenial(of visitor: any Visitor, by required: Requirements) {
+    private func recordDenial(of visitor: any Visitor, by required: Requirements, at app: String?) {
         var event = work.audit.event(.verify)
         (event.userID, event.isProven) = (visitor.account.id, true)
         event.refusal = Refusal.notInGroup
+        event.appID = app
         if required.isConfigured {
             let list = required.groups.joined(separator: ",").clipped(to: Self.recordedListLength)
             event.detail = "needs the group \"\(list)\""

@@ -20,7 +20,7 @@ package struct SignInService: Service {
         let name = try username.trimmed.limited(to: Limits.typedLength, as: "username")
         let ceremony = try work.ceremonies.begin(named, options)
         if let site = ceremony.site { return try offer(ceremony, toLabel: name, of: site.id) }
-        let owned = try database.users.account(named: name).map { try issue(ceremony, to: $0.id) } ?? []
+        let owned = try database.users.id(signingInAs: name).map { try issue(ceremony, to: $0) } ?? []
         let allowed = owned.isEmpty ? try work.seal.decoys.passkeys(forUsername: name) : owned
         return BegunAuthentication(ceremony, allowing: allowed, policy: policy)
     }

@@ -8,7 +8,7 @@ package struct EventStore {
     /// Clears every column that could tell whose event it was.
     private static let erasure: SQL = """
         user_id = NULL, passkey_id = NULL, detail = NULL, expected = NULL, received = NULL, address = NULL, \
-        user_agent = NULL, request_id = NULL
+        user_agent = NULL, request_id = NULL, app_id = NULL
         """
 
     let database: Database
@@ -30,7 +30,7 @@ package struct EventStore {
             """
             INSERT INTO event (at, action, refusal, anonymous, user_id, passkey_id, detail, expected, received,
                 address, user_agent, request_id, actor_kind, actor_id, actor_name, former_user_id, former_username,
-                former_external_id, former_site_id)
+                former_external_id, former_site_id, app_id)
             VALUES \(list: events.map(Self.row))
             """)
     }
@@ -50,10 +50,12 @@ package struct EventStore {
     /// A sign-in has none of these, so it binds no parameters for them.
     private static func parties(of event: Event) -> SQL {
         let (actor, former) = (event.actor, event.former)
-        guard actor != nil || former != nil else { return "NULL, NULL, NULL, NULL, NULL, NULL, NULL" }
+        guard actor != nil || former != nil || event.appID != nil else {
+            return "NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL"
+        }
         return """
             \(actor?.kind), \(actor?.id), \(actor?.name), \(former?.id), \(former?.name), \(former?.externalID), \
-            \(former?.site)
+            \(former?.site), \(event.appID)
             """
     }
 

@@ -86,7 +86,7 @@ package struct GrantStore {
         try database.column("SELECT id FROM usergrant WHERE user_id = \(id) AND maker_role = 'backend' ORDER BY id")
     }
 
-    func namedInvitations() throws -> [(id: Int, username: String?, email: String?)] {
+    package func namedInvitations() throws -> [(id: Int, username: String?, email: String?)] {
         try database.rows(
             """
             SELECT id, invited_username, invited_email FROM usergrant
@@ -115,6 +115,14 @@ package struct GrantStore {
     @discardableResult
     package func delete(_ id: Int) throws -> Bool {
         try database.execute("DELETE FROM usergrant WHERE id = \(id)").matchedRows == 1
+    }
+
+    /// Deletes a grant, and gives its secret to another. False if it was already gone.
+    package func moveSecret(from old: Int, to new: Int) throws -> Bool {
+        let hash: [UInt8]? = try database.value("SELECT secret_hash FROM usergrant WHERE id = \(old)")
+        guard let hash, try delete(old) else { return false }
+        try database.execute("UPDATE usergrant SET secret_hash = \(hash) WHERE id = \(new)")
+        return true
     }
 
     package func deleteAll(_ kind: OneTimeSecret.Kind, of id: UserID) throws {

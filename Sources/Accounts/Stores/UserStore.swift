@@ -40,6 +40,16 @@ package struct UserStore {
             "SELECT \(Account.columns) FROM user u WHERE u.username_key = \(Username.key(of: name))", Account.init)
     }
 
+    /// The account with this verified email, or else with this username, which anyone may have chosen.
+    func id(signingInAs name: String) throws -> UserID? {
+        let key = Username.key(of: name)
+        return try database.value(
+            """
+            SELECT id FROM user WHERE username_key = \(key) OR (email_key = \(key) AND account_email_verified)
+            ORDER BY (email_key <=> \(key) AND account_email_verified) DESC LIMIT 1
+            """)
+    }
+
     /// The account's id as it is stored, given any spelling of it.
     package func id(spelled text: String) throws -> UserID? {
         try database.value("SELECT id FROM user WHERE id_key = \(UserID(stored: text).key)")

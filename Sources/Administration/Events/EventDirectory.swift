@@ -3,22 +3,6 @@ import FoundationEssentials
 import LatchkeyWire
 import MariaDB
 
-/// Which events are wanted. A nil member leaves none out.
-package struct EventFilter {
-    package var account: AccountReference?
-    package var action: String?
-    package var isRefused: Bool?
-    /// The id of a person or a key, for what they did as an administrator.
-    package var actorID: String?
-
-    package init(account: AccountReference?, action: String?, isRefused: Bool?, actorID: String?) {
-        self.account = account
-        self.action = action?.nonEmpty
-        self.isRefused = isRefused
-        self.actorID = actorID?.nonEmpty
-    }
-}
-
 /// Reads the audit trail.
 package struct EventDirectory: AdministrativeService {
     private static let chartDays: Int = 14

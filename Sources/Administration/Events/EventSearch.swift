@@ -21,11 +21,21 @@ struct EventSearch {
             filter.action.map { "e.action = \($0)" },
             filter.isRefused.map { $0 ? "e.refusal IS NOT NULL" : "e.refusal IS NULL" },
             filter.actorID.map { "e.actor_id = \($0)" }, subject, backend.map(Self.isAboutAccount),
+            filter.appID.map(Self.concerns), filter.since.map { "e.at >= \($0)" }, filter.until.map { "e.at < \($0)" },
         ]
         condition = conditions.compactMap(\.self).reduce("TRUE") { "\($0) AND \($1)" }
         lowestID = try database.value("SELECT MIN(id) FROM event") ?? 1
         highestID = try database.value("SELECT MAX(id) FROM event") ?? 0
         self.database = database
+    }
+
+    /// The events of a site's accounts concern that site too.
+    private static func concerns(app id: String) -> SQL {
+        """
+        (e.app_id = \(id) OR e.former_site_id = \(id)
+            OR (EXISTS (SELECT 1 FROM user u WHERE u.site_id = \(id))
+                AND (SELECT u.site_id FROM user u WHERE u.id = e.user_id) = \(id)))
+        """
     }
 
     private static func isAboutAccount(of key: APIKey) -> SQL {

@@ -49,7 +49,7 @@ struct PassService: Service {
             let knownID = try passes.id(of: session.id, for: app)
             let pass = GatePass(id: knownID ?? SecureRandom.bytes(GatePass.idSize), for: app, from: cookie)
             try passes.save(pass, of: session.id, for: app, at: now)
-            if knownID == nil { try work.audit.record(.appSignIn, about: owner, detail: app.name) }
+            if knownID == nil { try work.audit.record(.appSignIn, about: owner, detail: app.name, app: app.id) }
             let code = GateCode()
             try codes.insert(code, carrying: pass, for: asked, to: app, of: owner, expiresAt: now + Self.codeLife)
             return code
@@ -69,7 +69,7 @@ struct PassService: Service {
             guard try database.users.lock(session.account.id), try passes.delete(pass.id) else { return }
             // Such a session opens nothing else, and its browser could not end it on Latchkey's own page.
             if session is DeviceSession { try database.sessions.delete(session.id, of: session.account.id) }
-            try work.audit.record(.appSignOut, about: session.account.id, detail: app.name)
+            try work.audit.record(.appSignOut, about: session.account.id, detail: app.name, app: app.id)
         }
     }
 }

@@ -22,7 +22,8 @@ enum Authorization {
         }
         do {
             let groups = app.groups.joined(separator: ",")
-            try work.admission.admit(session, by: Requirements(group: groups, maxAge: asked.maxAge, isConfigured: true))
+            let required = Requirements(group: groups, maxAge: asked.maxAge, isConfigured: true)
+            try work.admission.admit(session, by: required, to: app.id)
         } catch Refusal.freshCheckRequired {
             return signIn(confirming: true)
         }

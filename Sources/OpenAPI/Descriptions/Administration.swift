@@ -11,9 +11,10 @@ extension OperationDescription {
         "adminListUsers": .init(
             "Lists Latchkey's own accounts, or a site's. A site's key lists only that site's.",
             takes: .paging.adding([
-                "query": .text("The start of a name or email.").optional, "group": .text().optional, "app": .site,
-            ]
-            ),
+                "query": .text("The start of an email, or of any word of a name.").optional, "group": .text().optional,
+                "state": .choice("disabled", "one_passkey", "dormant", about: "With it, a page may be short.").optional,
+                "app": .site,
+            ]),
             answers: .page.adding(["users": .list(of: .user.named("User"))])),
         "adminReadUser": .init(
             "Reads an account, with its passkeys and sessions.", takes: .account,
@@ -25,6 +26,7 @@ extension OperationDescription {
                 "givenName": .displayName.optional, "familyName": .displayName.optional,
                 "email": .text("Empty clears it.").optional, "disabled": .boolean().optional,
                 "groups": .groups.optional,
+                "addGroups": .list(of: .text(), "Groups to join. None may give a role.").optional,
                 "cleanStart": .boolean("Removes every way into the account, and answers a `link`.").optional,
                 "keepPasskeys": .boolean("Answers `clean_start_required` by accepting the risk.").optional,
             ]),
@@ -53,7 +55,32 @@ extension OperationDescription {
                 "givenName": .displayName.optional, "familyName": .displayName.optional,
                 "email": .text().optional,
                 "groups": .groups.optional, "expiresIn": .lifetime,
-            ]), answers: .object(["id": .text(), "url": .text("It is shown only here."), "expiresAt": .time()])),
+            ]), answers: .newInvitation),
+        "adminInviteFromFile": .init(
+            "Invites everyone in a CSV file, or nobody.",
+            takes: .object([
+                "file": .text("In base64."), "expiresIn": .lifetime,
+                "dryRun": .boolean("Changes nothing, and answers `rows` and `emptyGroups`.").optional,
+            ]),
+            answers: .object([
+                "invitations": .list(of: .newInvitation).optional, "csv": .text("The invitations again.").optional,
+                "rows": .list(of: .fileRow).optional, "emptyGroups": .groups.optional,
+                "ignoredColumns": .list(of: .text()).optional,
+            ])),
+        "adminUpdateInvitation": .init(
+            "Replaces an open invitation with a changed one, which has a new id. An absent value stays.",
+            takes: .object([
+                "id": .text(), "username": .text().optional, "displayName": .text().optional,
+                "givenName": .text().optional, "familyName": .text().optional, "email": .text().optional,
+                "groups": .groups.optional, "reissue": .boolean("Ends the old link.").optional, "expiresIn": .lifetime,
+            ]), answers: .invitationMembers.adding(["url": .text("Null if the old link still works.").orNull])),
+        "adminListAccess": .init(
+            "Lists the apps that an account can open, or the accounts that can open an app.",
+            takes: .paging.adding([
+                "userId": .userID.optional, "externalId": .externalID.optional, "clientId": .text().optional,
+                "app": .site,
+                "csv": .wantsCSV,
+            ]), answers: .page.adding(["access": .list(of: .access).optional, "csv": .csv])),
         "adminListInvitations": .init(
             "Lists open invitations, newest first.", takes: .paging,
             answers: .page.adding(["invitations": .list(of: .invitation)])),
@@ -63,13 +90,16 @@ extension OperationDescription {
         "adminListEvents": .init(
             "Lists events, oldest first. To follow them, keep passing `next`.",
             takes: .paging.adding([
-                "userId": .userID.optional, "externalId": .externalID.optional, "app": .site,
+                "userId": .userID.optional, "externalId": .externalID.optional,
                 "action": .text().optional,
                 "refused": .boolean().optional, "actorId": .text().optional,
-                "order": .choice("oldest", "newest").optional,
+                "order": .choice("oldest", "newest").optional, "app": .text("A client id or a name.").optional,
+                "since": .text("A date or a time.").optional, "until": .text("It is left out.").optional,
+                "csv": .wantsCSV,
             ]),
             answers: .object([
-                "events": .list(of: .event), "next": .text("Null only at the end of `order=newest`.").orNull,
+                "events": .list(of: .event).optional, "csv": .csv,
+                "next": .text("Null only at the end of `order=newest`.").orNull,
                 "more": .boolean("Whether another page is ready."),
             ])),
         "adminCountEvents": .init(
@@ -95,6 +125,8 @@ extension Shape {
     ])
     static let page: Shape = object(["next": text("For `after`. Null at the end.").orNull])
     fileprivate static let lifetime: Shape = integer("How many seconds it lasts.").optional
+    fileprivate static let wantsCSV: Shape = boolean("Answers `csv` in place of the list.").optional
+    fileprivate static let csv: Shape = text("The pages of a list, joined, are a file.").optional
     private static let role: Shape = choice("admin", "helpdesk").orNull
 
     fileprivate static let user: Shape = object([
@@ -102,7 +134,7 @@ extension Shape {
         "displayName": text(),
         "givenName": text().orNull, "familyName": text().orNull, "email": text().orNull, "emailVerified": boolean(),
         "disabled": boolean(), "groups": groups, "role": role,
-        "passkeyCount": integer(), "createdAt": time().orNull, "lastUsedAt": time().orNull,
+        "passkeyCount": integer(), "createdAt": time().orNull, "lastUsedAt": time().orNull, "lastSeenAt": time().orNull,
         "openedByHelpdeskAt": time("When a helpdesk link or invitation last added a passkey.").orNull,
     ])
     fileprivate static let userDetail: Shape = user.adding([
@@ -119,11 +151,24 @@ extension Shape {
         "actor": text("`command`, `key:NAME` or `person:NAME`.").orNull,
         "actorKind": choice("command", "person", "key").orNull, "actorId": text().orNull, "actorName": text().orNull,
     ])
-    fileprivate static let invitation: Shape = actor.adding([
-        "id": text(), "username": text().orNull, "displayName": text().orNull, "givenName": text().orNull,
+    private static let invitee: KeyValuePairs<String, Shape> = [
+        "username": text().orNull, "displayName": text().orNull, "givenName": text().orNull,
         "familyName": text().orNull, "email": text().orNull, "groups": groups,
-        "createdAt": time(), "expiresAt": time().orNull, "role": text("Its maker's role.").orNull,
-    ]).named("Invitation")
+    ]
+    fileprivate static let invitationMembers: Shape = actor.adding(invitee).adding([
+        "id": text(), "createdAt": time(), "expiresAt": time().orNull, "role": text("Its maker's role.").orNull,
+    ])
+    fileprivate static let invitation: Shape = invitationMembers.named("Invitation")
+    fileprivate static let newInvitation: Shape = object(invitee).adding([
+        "id": text(), "url": text("It is shown only here."), "expiresAt": time(),
+    ])
+    fileprivate static let fileRow: Shape = object(invitee).adding([
+        "row": integer(), "problem": text("An error code.").orNull, "reason": text().orNull,
+    ])
+    fileprivate static let access: Shape = object([
+        "clientId": text(), "appName": text(), "userId": userID, "username": text().orNull, "displayName": text(),
+        "email": text().orNull, "through": list(of: text(), "The groups that admit."), "lastSeenAt": time().orNull,
+    ])
     fileprivate static let event: Shape = actor.adding([
         "id": integer(), "at": time(), "action": text(), "refusal": text("Null if the action was done.").orNull,
         "anonymous": boolean("Whether anyone could have caused it."), "userId": userID.orNull,

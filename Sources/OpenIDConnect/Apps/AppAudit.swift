@@ -35,6 +35,7 @@ struct AppAudit: Service {
         guard attempt.isProven || provider.refusalAllowance.take(at: now) else { return }
         let detail = (attempt.app.map { $0.name + ": " } ?? "") + error.description
         var event = work.audit.event(attempt.action, about: attempt.account, detail: detail)
+        event.appID = attempt.app?.id
         event.refusal = error
         event.isProven = attempt.isProven
         try work.audit.recordRefusal(event)

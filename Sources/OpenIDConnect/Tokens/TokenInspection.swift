@@ -50,7 +50,7 @@ struct TokenInspection: Service {
         try database.transaction {
             try database.users.lock(id)
             guard try database.sessions.delete(session.id, of: id) else { return }
-            try work.audit.record(.signOut, about: id, detail: app.name)
+            try work.audit.record(.signOut, about: id, detail: app.name, app: app.id)
         }
     }
 

@@ -81,7 +81,8 @@ struct TokenIssuance: Service {
         try commit(tokens, of: authorization, spending: .code, &attempt) {
             // These two come first because they lock the account's row, and changes to an account lock that first too.
             try noteSignIn(of: authorization)
-            try work.audit.record(.appSignIn, about: authorization.session.person.account.id, detail: app.name)
+            try work.audit.record(
+                .appSignIn, about: authorization.session.person.account.id, detail: app.name, app: app.id)
             guard try database.authorizations.spendCode(for: refresh) else { throw AlreadySpent() }
             try database.authorizations.trimSignIns(of: authorization.holder)
         }

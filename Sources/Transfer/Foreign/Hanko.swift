@@ -9,10 +9,9 @@ enum Hanko {
         // A second factor was never enough to sign in with, and must not become so.
         let passkeys = credentials.filter { $0["mfa_only"] == nil || $0["mfa_only"] == .bool(false) }
         if passkeys.count < credentials.count { remarks.append("Keys that are only a second factor are left behind.") }
-        if credentials.isEmpty {
-            remarks.append(
-                "Some accounts have no passkey, and will need latchkey link. The command hanko user export leaves "
-                    + "passkeys out; the Admin API's GET /users has them.")
+        if passkeys.isEmpty { remarks.append("Some accounts have no passkey, and will need latchkey link.") }
+        if credentials.isEmpty, user["user_id"] != nil {
+            remarks.append("The command hanko user export leaves passkeys out. The Admin API's GET /users has them.")
         }
         if user["password"] != nil || user["otp_secret"] != nil || user["otp"] != nil {
             remarks.append("Passwords and one-time-code secrets are left behind.")
@@ -28,7 +27,7 @@ enum Hanko {
             "displayName": user["name"] ?? username ?? email?["address"],
             "givenName": user["given_name"], "familyName": user["family_name"],
             "email": email?["address"], "emailVerified": email.map { $0["is_verified"] ?? .bool(false) },
-            "userHandle": id == nil ? passkeys.lazy.compactMap(handle).first : nil,
+            "userHandle": id.flatMap(handle(ofID:)) ?? passkeys.lazy.compactMap(handle(of:)).first,
             "createdAt": time(user["created_at"]), "passkeys": passkeys.map(passkey),
         ]
     }
@@ -36,11 +35,17 @@ enum Hanko {
     private static func passkey(_ credential: JSON) -> JSON {
         [
             "id": credential["id"], "publicKey": credential["public_key"], "name": credential["name"],
-            "userHandle": handle(of: credential), "signCount": credential["sign_count"],
+            "userHandle": handle(of: credential), "userHandleKnown": false, "signCount": credential["sign_count"],
             "backupEligible": credential["backup_eligible"], "backedUp": credential["backup_state"],
             "aaguid": credential["aaguid"], "transports": credential["transports"],
             "createdAt": time(credential["created_at"]), "lastUsedAt": time(credential["last_used_at"]),
         ]
+    }
+
+    /// Hanko registers the 16 bytes of the user's UUID. A passkey that it imported may hold another handle, which its
+    /// Admin API does not tell.
+    private static func handle(ofID id: JSON) -> String? {
+        id.string.flatMap { Hex.decode($0.replacing("-", with: "")) }.map { Base64.url($0) }
     }
 
     /// Hanko keeps a handle as text, and only for passkeys that it imported itself.

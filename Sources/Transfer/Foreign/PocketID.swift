@@ -1,9 +1,11 @@
 import Accounts
 import LatchkeyWire
 
-/// The `database.json` of Pocket ID's export. Its tables come in any order, so the four that matter are held in memory.
+/// The `database.json` of Pocket ID's export. Its tables come in any order, so the few that matter are held in memory.
 private struct PocketIDTables {
-    static let names: Set<String> = ["users", "webauthn_credentials", "user_groups", "user_groups_users"]
+    static let names: Set<String> = [
+        "users", "webauthn_credentials", "user_groups", "user_groups_users", "oidc_clients",
+    ]
     private static let sizeLimit: Int = 128 << 20
 
     private(set) var users: [RawEntry] = []
@@ -11,6 +13,7 @@ private struct PocketIDTables {
     private var credentials: [String: [RawEntry]] = [:]
     private var memberships: [String: [String]] = [:]
     private var groupNames: [String: String] = [:]
+    private var clientNames: [String] = []
     private var size: Int = 0
 
     /// A row that cannot be read stops the import, since nobody can tell whose it is.
@@ -27,6 +30,7 @@ private struct PocketIDTables {
         switch entry.list {
         case "webauthn_credentials": credentials[try text("user_id"), default: []].append(entry)
         case "user_groups_users": memberships[try text("user_id"), default: []].append(try text("user_group_id"))
+        case "oidc_clients": clientNames.append(try text("name").clipped(to: 64))
         default: groupNames[try text("id")] = try text("name")
         }
     }
@@ -36,6 +40,11 @@ private struct PocketIDTables {
         guard let id = user["id"]?.string else { throw InvalidValue("id is missing.") }
         if user["is_admin"] == .bool(true) {
             remarks.append("Pocket ID's administrator flag is left behind. Here, a group decides who administers.")
+        }
+        if !clientNames.isEmpty {
+            remarks.append(
+                "These OpenID clients are left behind: \(clientNames.joined(separator: ", ")). Register each with "
+                    + "latchkey apps add. With --client-id it keeps its id, but it gets a new secret.")
         }
         var groups: [String] = []
         for name in (memberships[id] ?? []).compactMap({ groupNames[$0] }) {

@@ -73,6 +73,18 @@ extension Settings {
     }
 }
 
+extension Administrator {
+    func warn(aboutEmptyGroups names: [String]) throws {
+        let empty = try directory.emptyGroups(among: names)
+        guard !empty.isEmpty else { return }
+        let groups = try directory.groups(Paging(limit: Paging.maximumLimit)).items.map(\.name)
+        for name in empty {
+            let hint = name.nearest(in: groups).map { "Did you mean \($0)?" } ?? "Check its spelling."
+            Console.note("Warning: the group \(name) has no members yet. \(hint)")
+        }
+    }
+}
+
 extension AdministrationError {
     /// The description, and what to type next.
     var advice: String {

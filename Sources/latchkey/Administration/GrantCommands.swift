@@ -3,6 +3,7 @@ import Accounts
 import Administration
 import FoundationEssentials
 import LatchkeyWire
+import Posix
 import QRCodes
 import Settings
 
@@ -12,15 +13,21 @@ enum InviteCommand: Command {
     private static let displayName: Option = Option("display-name", value: "TEXT", help: "Suggest its display name")
     private static let email: Option = Option("email", value: "ADDRESS", help: "Give it an email address")
     private static let admin: Option = Option("admin", help: "Make it an administrator, as for the first one")
+    private static let from: Option = Option("from", value: "FILE", help: "Invite everyone in a CSV file, or nobody")
+    private static let ofOnePerson: [Option] = [
+        username, displayName, .givenName, .familyName, email, group, admin, .qrCode,
+    ]
 
     static let name: String = "invite"
     static let summary: String = "Print a one-time URL with which someone creates an account"
-    static let options: [Option] = [
-        username, displayName, .givenName, .familyName, email, group, admin, .expires, .qrCode, .json,
-    ]
-    static let details: String = "The invitation lasts 7 days unless --expires says otherwise."
+    static let options: [Option] = ofOnePerson + [from, .expires, .json]
+    static let details: String = """
+        The invitation lasts 7 days unless --expires says otherwise.
+        FILE has the columns username, name, email and groups. The links are printed as CSV.
+        """
 
     static func run(_ arguments: Arguments) throws {
+        if let path = arguments.value(from) { return try inviteAll(in: path, arguments) }
         guard arguments.value(username) != "" else {
             throw UsageError("--username is empty. Give a name, or leave it out.")
         }
@@ -36,11 +43,27 @@ enum InviteCommand: Command {
             }
             invitee.groups = Set(invitee.groups + [try GroupName(adminGroup).text]).sorted()
         }
-        let (id, grant) = try settings.administrator().grants.invite(invitee, for: life)
+        let administrator = try settings.administrator()
+        try administrator.warn(aboutEmptyGroups: invitee.groups)
+        let made = try administrator.grants.invite(invitee, for: life)
         try arguments.show(
-            settings.invitationURL(of: grant), of: grant, purpose: "creates an account",
-            more: ["username": invitee.username, "groups": invitee.groups, "id": String(id), "email": invitee.email])
+            settings.invitationURL(of: made.grant), of: made.grant, purpose: "creates an account",
+            more: invitee.json + ["id": String(made.id)])
         if arguments.has(admin) { Console.note("Its owner can then administer at \(settings.adminURL)") }
+    }
+
+    private static func inviteAll(in path: String, _ arguments: Arguments) throws {
+        if let stray = ofOnePerson.first(where: arguments.has) {
+            throw UsageError("--\(stray.name) does not go with --from. Put it in a column of the file.")
+        }
+        let file = try PeopleFile(Files.read(path == "-" ? "/dev/stdin" : path, limit: PeopleFile.sizeLimit))
+        let (life, settings) = (try arguments.life(), try arguments.settings())
+        let administrator = try settings.administrator()
+        for heading in file.ignoredColumns { Console.note("Warning: the column \"\(heading)\" is not read.") }
+        try administrator.warn(aboutEmptyGroups: file.entries.flatMap(\.invitee.groups))
+        let invitations = try administrator.grants.invite(file, for: life).map { settings.json(of: $0) }
+        guard !arguments.has(.json) else { return try Console.print((["invitations": invitations] as JSON).text) }
+        try Console.write(Array((CSVWriter.invitations.header + CSVWriter.invitations.lines(invitations)).utf8))
     }
 }
 

@@ -40,6 +40,7 @@ struct GroupRequest {
         }
         let (reference, settings) = (try arguments.reference(to: user), try arguments.settings())
         let administrator = try settings.administrator()
+        if verb == .add { try administrator.warn(aboutEmptyGroups: groups.map(\.text)) }
         let changed: ChangedAccount? =
             switch verb {
             case .list: nil

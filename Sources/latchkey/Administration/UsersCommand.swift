@@ -166,7 +166,7 @@ enum UsersCommand: Command {
         try arguments.print(
             list: {
                 try directory.accounts(
-                    matching: arguments.value(query), in: groups.first, of: arguments.value(.app), $0)
+                    AccountFilter(query: arguments.value(query), group: groups.first, app: arguments.value(.app)), $0)
             }, json: \.json,
             table: Table("ID", "USERNAME", "STATE", "PASSKEYS", "LAST USED (UTC)", "GROUPS", "DISPLAY NAME")
         ) {

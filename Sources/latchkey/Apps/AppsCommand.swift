@@ -72,6 +72,7 @@ enum AppsCommand: Command {
                     id: arguments.value(clientID).map { try ClientID($0.trimmed) })
                 try views.printCredentials(of: added.app, secret: added.secret)
                 views.warn(about: added.app)
+                try administrator.warn(aboutEmptyGroups: added.app.settings.groups)
             case .list:
                 try views.print(registry.all())
             case .show:
@@ -82,6 +83,7 @@ enum AppsCommand: Command {
                 let app = try registry.update(reference, given.apply)
                 try views.print(app, failures: [])
                 views.warn(about: app)
+                try administrator.warn(aboutEmptyGroups: app.settings.groups)
             case .newSecret:
                 let changed = try registry.replaceSecret(of: reference)
                 try views.printCredentials(of: changed.app, secret: changed.secret)
@@ -92,6 +94,8 @@ enum AppsCommand: Command {
             case .apply:
                 let changes = try apply(AppsFile(path: reference), to: registry, arguments)
                 try views.print(changes, isTrial: arguments.has(dryRun))
+                let kept = changes.filter { $0.kind != .removed }
+                try administrator.warn(aboutEmptyGroups: kept.flatMap(\.app.settings.groups))
             case .rotateKey:
                 let keys = SigningKeys(work: administrator.work, secretFile: SecretFile(settings))
                 let key = try arguments.has(now) ? keys.replaceAll() : keys.rotate()

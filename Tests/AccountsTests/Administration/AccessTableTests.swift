@@ -72,7 +72,11 @@ import Testing
 
         "adminReadRole": .only(listers + [.backendKey]), "adminListUsers": .only(listers),
         "adminListGroups": .only(listers), "adminListInvitations": .only(listers), "adminCountEvents": .only(listers),
-        "adminListApps": .only(listers),
+        "adminListApps": .only(listers), "adminReadApp": .only(listers), "adminListAccess": .only(listers),
+        "adminAddApp": .only([.administrator, .adminKey]), "adminUpdateApp": .only([.administrator, .adminKey]),
+        "adminRemoveApp": .only([.administrator, .adminKey]), "adminNewAppSecret": .only([.administrator, .adminKey]),
+        "adminInviteFromFile": .only([.administrator, .adminKey, .helpdesk]),
+        "adminUpdateInvitation": .only([.administrator, .adminKey, .helpdesk]),
         "adminReleaseUsername": .only([.administrator, .adminKey]),
         "adminInvite": .only([.administrator, .adminKey, .helpdesk]),
         "adminRevokeInvitation": .only([.administrator, .adminKey, .helpdesk]),
@@ -86,7 +90,7 @@ import Testing
             Call(["username": ""], withBackend),
             Call(["displayName": "New"], withBackend), Call(["email": ""], withBackend),
             Call(["disabled": true, "groups": ["admin"], "keepPasskeys": true], administrators),
-            Call(["cleanStart": true], administrators),
+            Call(["cleanStart": true], administrators), Call(["addGroups": ["sales"]], administrators),
         ]),
     ]
 

@@ -108,7 +108,16 @@ final class OpenAPITests {
                 try call(admin, name)
             }
             try call(admin, "adminListEvents", account.with("order", "newest"))
-            try call(admin, "adminRevokeInvitation", ["id": invitation["id"]])
+            let changed = try call(admin, "adminUpdateInvitation", ["id": invitation["id"], "reissue": true])
+            try call(admin, "adminRevokeInvitation", ["id": changed["id"]])
+            let file = Base64.standard(Array("username\nafter\(changed["id"]?.string ?? "")".utf8))
+            for isTrial in [true, false] { try call(admin, "adminInviteFromFile", ["file": file, "dryRun": isTrial]) }
+            let ledger: JSON = ["clientId": "ledger"]
+            let settings: JSON = ["name": "Ledger", "groups": ["*"], "redirectUris": ["https://ledger.test/in"]]
+            try call(admin, "adminAddApp", ledger + settings)
+            for name in ["adminUpdateApp", "adminReadApp", "adminNewAppSecret", "adminListAccess", "adminRemoveApp"] {
+                try call(admin, name, ledger)
+            }
             try call(admin, "adminReadUser", account)
             try call(admin, "adminUpdateUser", account.with("email", "bob@example.test"))
             try call(admin, "adminCreateLink", account)

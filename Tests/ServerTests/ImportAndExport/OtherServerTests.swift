@@ -44,6 +44,8 @@ struct OtherServerTests {
         let outcome = try stack.latchkey("import", "--from", "hanko", "-", input: file)
         try outcome.checked()
         #expect(outcome.errors.contains("only a second factor") && outcome.errors.contains("leaves passkeys out"))
+        let handle = try stack.value("SELECT imported_handle FROM user WHERE username = 'ada'")
+        #expect(handle.flatMap(Base64.decode) == own.userHandle)
         #expect(try stack.entry(with: own, username: "ada") == Self.uuid)
         #expect(try stack.entry(with: moved) == fromImportFile["user_id"]?.string)
         #expect(try stack.entry(with: secondFactor) == "unknown_credential")
@@ -66,6 +68,7 @@ struct OtherServerTests {
             "audit_logs": (0..<3000).map {
                 ["id": $0, "data": String(repeating: "x", count: 400), "users": [1]] as JSON
             },
+            "oidc_clients": [["id": "c1", "name": "Grafana"] as JSON],
             "user_groups": [["id": "g1", "name": "developers"], ["id": "g2", "name": "two, words"]] as [JSON],
             "user_groups_users": ["g1", "g2"].map { ["user_group_id": $0, "user_id": Self.uuid] as JSON },
             "users": [
@@ -83,6 +86,7 @@ struct OtherServerTests {
             "import", "--from", "pocket-id", "-", input: file.text + "\n",
             environment: ["LATCHKEY_ADMIN_GROUP": "developers"])
         try outcome.checked()
+        #expect(outcome.errors.contains("OpenID clients are left behind: Grafana"))
         #expect(outcome.errors.contains("two, words") && outcome.errors.contains("flag is left behind"))
         #expect(outcome.errors.contains("The account \(Self.uuid) gets the role admin"))
         #expect(try stack.entry(with: key) == Self.uuid && stack.entry(with: disabled) == "account_disabled")

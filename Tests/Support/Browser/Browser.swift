@@ -122,6 +122,12 @@ package final class Browser: Sendable {
         try driver.send("POST", field + "/value", ["text": isFirefox ? keys : Keys.selectAll + keys])
     }
 
+    /// Picks a file in the field with this label.
+    package func choose(_ path: String, for label: String) throws {
+        let script = #"return visible("label").find((each) => each.textContent === arguments[0])?.control"#
+        try driver.send("POST", element(label, by: script) + "/value", ["text": path])
+    }
+
     /// Types wherever the focus is.
     package func type(_ keys: String) throws {
         let focused = try element("the focus", by: "return document.activeElement")

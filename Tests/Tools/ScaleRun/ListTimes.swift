@@ -1,3 +1,4 @@
+import Foundation
 import Harness
 import LatchkeyWire
 
@@ -23,7 +24,7 @@ struct ListTimes {
         let others = try ["adminListGroups", "adminListInvitations", "adminCountEvents"].map {
             try measure($0, [:], as: admin)
         }
-        let slowest = try (accounts() + events() + others).max() ?? 0
+        let slowest = try (accounts() + events() + access() + others).max() ?? 0
         say("The slowest answer took \(slowest) ms, and the bound is \(Self.boundMilliseconds).")
         return slowest < Self.boundMilliseconds
     }
@@ -38,7 +39,28 @@ struct ListTimes {
         let deep: [JSON] = [
             ["after": nameless], ["query": "person", "after": byDisplayName], ["query": "nobody", "group": "members"],
         ]
-        return try ([[:]] + groups + searches + deep).map { try measure("adminListUsers", $0, as: admin) }
+        let states: [JSON] = ["disabled", "one_passkey", "dormant"].flatMap { state -> [JSON] in
+            [["state": state], ["state": state, "group": "members"], ["state": state, "query": "nobody"]]
+        }
+        let words: [JSON] = [["query": "erson"], ["query": "person1 person12"]]
+        let filters: [[JSON]] = [[[:]], groups, searches, deep, states, words]
+        return try filters.joined().map { try measure("adminListUsers", $0, as: admin) }
+    }
+
+    /// Registers an app for each size of group, and lists its people and its events.
+    private func access() throws -> [Int] {
+        let ordinary = try stack.value("SELECT id FROM user WHERE username = 'ada'")
+        let apps = ["everyone": ["*"], "half": ["members", "staff"], "few": ["board"]]
+        return try apps.sorted { $0.key < $1.key }.flatMap { name, groups -> [Int] in
+            try admin.succeed("adminAddApp", ["name": name, "groups": groups, "gate": "https://\(name).test"])
+            return [
+                try measure("adminReadApp", ["clientId": name], as: admin),
+                try measure("adminListAccess", ["clientId": name], as: admin),
+                try measure("adminListAccess", ["clientId": name, "csv": true, "limit": 500], as: admin),
+                try measure("adminListAccess", ["userId": ordinary], as: admin),
+                try measure("adminListEvents", ["app": name, "order": "newest"], as: admin),
+            ]
+        }
     }
 
     private func events() throws -> [Int] {
@@ -54,7 +76,11 @@ struct ListTimes {
         let narrowed = people.flatMap { [$0, $0 + ["refused": true], $0 + ["action": "add_passkey"]] }
         let middle = try stack.value("SELECT MAX(id) DIV 2 FROM event")
         let places: [JSON] = [["order": "newest"], ["after": middle]]
-        return try [(admin, kinds + narrowed), (backend, kinds)].flatMap { caller, filters in
+        let days: [JSON] = [3.0, 80].map { age in
+            let start = Date() - age * 86_400
+            return ["since": start, "until": start + 86_400, "action": "sign_in"]
+        }
+        return try [(admin, kinds + narrowed + days), (backend, kinds)].flatMap { caller, filters in
             try filters.flatMap { filter in try places.map { try measure("adminListEvents", filter + $0, as: caller) } }
         }
     }
@@ -64,9 +90,10 @@ struct ListTimes {
         var (request, answer, items, times): (JSON, JSON, Int, [Int]) = (arguments, [:], 0, [])
         repeat {
             times.append(try milliseconds { answer = try caller.succeed(operation, request) })
-            items += answer.members?.first?.value.array?.count ?? 0
+            let list = answer.members?.first?.value
+            items += list?.array?.count ?? list?.string?.utf8.count { $0 == 10 } ?? 0
             request["after"] = answer["next"]
-        } while items < Self.pageSize && answer["more"] == true.json
+        } while items < Self.pageSize && answer["next"] != nil && answer["more"] != false.json
         let slowest = times.max() ?? 0
         say(
             "\(slowest)\t\(times.count)\t\(items)\t\(operation) \(arguments.text)\(caller === backend ? " by a backend" : "")"

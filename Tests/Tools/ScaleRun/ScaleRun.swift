@@ -42,8 +42,9 @@ struct ScaleRun {
         guard try migratesWhole(longHistoryOwner: veteranID) else { return false }
         try stack.startPool()
         let listsAreQuick = try ListTimes(stack: stack, veteran: veteranID).run()
+        let exportStreams = try exportsInConstantMemory()
         try timeTheManualsQueries()
-        guard try deletesLongHistory(of: veteranID) && listsAreQuick else { return false }
+        guard try deletesLongHistory(of: veteranID), listsAreQuick, exportStreams else { return false }
         stack.stopPool()
         return try site.release != .last || RevocationTimes(on: stack.database).run()
     }
@@ -64,6 +65,22 @@ struct ScaleRun {
         say("latchkey migrate took \(migrating) ms, and \(isWhole ? "kept every row" : "LOST OR CHANGED ROWS").")
         if !isLast { try size.addLaterColumns(to: database) }
         return isWhole
+    }
+
+    /// Compares the peak memory of exporting every event with that of exporting a few.
+    private func exportsInConstantMemory() throws -> Bool {
+        func export(_ options: String) throws -> (rows: Int, kilobytes: Int) {
+            let script = "/usr/bin/time -f %M \"$0\" events --config \"$1\" --csv \(options) | wc -l"
+            let outcome = try Programs.run(
+                ["/bin/sh", "-c", script, Programs.latchkey, stack.configuration], seconds: 3600)
+            return (Int(outcome.output.trimmed) ?? 0, Int(outcome.errors.trimmed) ?? .max)
+        }
+        let few = try export("--limit 5000")
+        var all = few
+        let time = try milliseconds { all = try export("") }
+        say("Exporting \(all.rows) events took \(time) ms and \(all.kilobytes) kB. 5000 took \(few.kilobytes) kB.")
+        let stored = try stack.count("event") ?? .max
+        return all.rows > stored && all.kilobytes - few.kilobytes < 5000
     }
 
     /// These have no bound. They are for whoever changes a key or a view.
