@@ -377,6 +377,9 @@ END
 BEGIN("nginx/templates/metrics.conf")
 #embed "../../nginx/templates/metrics.conf" suffix(,)
 END
+BEGIN("nginx/templates/misdirected.conf")
+#embed "../../nginx/templates/misdirected.conf" suffix(,)
+END
 BEGIN("nginx/templates/no-forwarding.conf")
 #embed "../../nginx/templates/no-forwarding.conf" suffix(,)
 END
