@@ -5,7 +5,7 @@ import MariaDB
 /// In every statement, `b` is a row of the backup and `l` a row of the live database.
 struct AccountRevocations {
     /// The SHA-256 of the bytes of the passkey `c`'s id, as `retired` has it.
-    private static let passkeyHash: SQL = """
+    static let passkeyHash: SQL = """
         UNHEX(SHA2(FROM_BASE64(RPAD(
             REPLACE(REPLACE(c.credential_id, '-', '+'), '_', '/'), CEIL(LENGTH(c.credential_id) / 4) * 4, '=')), 256))
         """
@@ -70,6 +70,8 @@ struct AccountRevocations {
             """
             UPDATE \(users) b LEFT JOIN user l ON l.id = b.id
             SET b.disabled = b.disabled OR l.id IS NULL OR l.disabled,
+                b.account_email_verified = b.account_email_verified AND l.account_email_verified IS TRUE
+                    AND l.email_key <=> b.email_key AND l.account_email <=> b.account_email,
                 b.helpdesk_opened_at = IFNULL(l.helpdesk_opened_at, b.helpdesk_opened_at)
             """)
         let removed: [Int] = try database.column("SELECT c.id FROM \(passkeys) c WHERE \(wasRemoved)")

@@ -19,11 +19,20 @@ struct Comparison {
         return (saved.filter(present.contains), saved.filter { !present.contains($0) })
     }
 
-    func report() throws -> RestoreReport {
-        let knowsRevocations = try isSameInstallation()
+    /// What follows INSERT INTO to copy a table of the backup.
+    func rowsOfBackup(for table: String) throws -> SQL {
+        let columns: [SQL] = try self.columns(of: table).shared.map { "\(identifier: $0)" }
+        return "\(identifier: table) (\(list: columns)) SELECT \(list: columns) FROM \(backup.table(table))"
+    }
+
+    /// `comparing` says whether the database in use has grown out of the backup.
+    func report(comparing: Bool, lost: [TableRule]) throws -> RestoreReport {
+        let knowsRevocations = comparing && !lost.contains(where: \.holdsRevocations)
         let revocations = AccountRevocations(database: database, backup: backup)
-        if knowsRevocations { try backup.keepDefaultASite(in: database) }
-        let changes = knowsRevocations ? try revocations.differences() + survivorLists() : try takeoverLists()
+        if comparing { try backup.keepDefaultASite(in: database) }
+        var changes = comparing ? try revocations.differences() + survivorLists() : [try accountsReplaced()]
+        if !knowsRevocations { changes += try heldLists(ofSurvivors: comparing) }
+        changes.append(.init(key: "tablesLost", heading: "Tables that were missing", names: lost.map(\.table)))
         return RestoreReport(
             knowsRevocations: knowsRevocations,
             accounts: try database.value("SELECT COUNT(*) FROM \(backup.table("user"))") ?? 0,
@@ -35,32 +44,41 @@ struct Comparison {
             guard case .survivors(let key, let noun, let label) = rule.fate else { return [] }
             let (saved, present): (SQL, SQL) = (backup.table(rule.table), "\(identifier: rule.table)")
             let title = noun.prefix(1).uppercased() + noun.dropFirst()
-            func names(in table: SQL, absentFrom other: SQL) throws -> [String] {
-                try database.column("SELECT \(label) FROM \(table) r WHERE \(Self.isAbsent(key, from: other))")
+            func names(in table: SQL, of users: SQL, absentFrom other: SQL) throws -> [String] {
+                try database.column(
+                    """
+                    WITH account AS (SELECT id, IFNULL(username, id) AS name FROM \(users))
+                    SELECT \(label) FROM \(table) r WHERE \(Self.isAbsent(key, from: other))
+                    """)
             }
             return [
                 .init(
                     key: noun + "Removed", heading: "\(title) removed since, which stay removed",
-                    names: try names(in: saved, absentFrom: present)),
+                    names: try names(in: saved, of: backup.table("user"), absentFrom: present)),
                 .init(
                     key: noun + "Added", heading: "\(title) added since, which go",
-                    names: try names(in: present, absentFrom: saved)),
+                    names: try names(in: present, of: "user", absentFrom: saved)),
             ]
         }
     }
 
-    private func takeoverLists() throws -> [RestoreReport.List] {
-        let replaced = RestoreReport.List(
+    private func accountsReplaced() throws -> RestoreReport.List {
+        RestoreReport.List(
             key: "accountsAdded", heading: "Accounts in this database that the backup lacks, which go",
             names: try database.column(
                 "SELECT IFNULL(username, id) FROM user WHERE id NOT IN (SELECT id FROM \(backup.table("user")))"))
-        return try [replaced]
-            + HeldSecrets.Kind.allCases.map { kind in
-                RestoreReport.List(
-                    key: kind.rawValue + "Held", heading: kind.heading,
-                    names: try database.column(
-                        "SELECT name FROM \(backup.table(kind.table)) WHERE \(kind.hasSecret) ORDER BY name"))
-            }
+    }
+
+    private func heldLists(ofSurvivors: Bool) throws -> [RestoreReport.List] {
+        try HeldSecrets.Kind.allCases.map { kind in
+            let saved = backup.table(kind.table)
+            let table: SQL = ofSurvivors ? "\(identifier: kind.table)" : saved
+            return RestoreReport.List(
+                key: kind.rawValue + "Held", heading: kind.heading,
+                names: try database.column(
+                    "SELECT name FROM \(table) WHERE \(kind.hasSecret) AND id IN (SELECT id FROM \(saved)) ORDER BY name"
+                ))
+        }
     }
 
     private func operatorsOwn() throws -> RestoreReport.List {
@@ -70,14 +88,5 @@ struct Comparison {
         return RestoreReport.List(
             key: "notRestored", heading: "Tables and columns of your own, which are in the file and are not restored",
             names: tables + columns)
-    }
-
-    /// An installation is known by its sealing key. One that took over another's backup keeps a hash of that key.
-    private func isSameInstallation() throws -> Bool {
-        try database.exists(
-            """
-            SELECT 1 FROM \(backup.table("serverkey")) b JOIN serverkey l ON l.secret IN (b.secret, UNHEX(SHA2(b.secret, 256)))
-            WHERE b.name = 'seal'
-            """)
     }
 }

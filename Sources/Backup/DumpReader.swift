@@ -43,8 +43,11 @@ struct DumpReader {
             isComplete = false
             if line.starts(with: "DELIMITER ;;".utf8) {
                 while let inner = try nextLine(), !inner.starts(with: "DELIMITER ;".utf8) {}
-            } else if Self.isAboutOwnTable(line) || line.starts(with: Self.characterSet.utf8) {
-                return try statement(startingWith: line)
+            } else if line.starts(withAnyOf: Self.tableStatements) || line.starts(with: Self.characterSet.utf8) {
+                guard let confined = DumpStatement.confined(try statement(startingWith: line)) else {
+                    throw BackupError("The file is damaged at line \(lineNumber): a backup holds no such statement.")
+                }
+                return confined
             } else {
                 try skipStatement(startingWith: line)
             }
@@ -111,13 +114,6 @@ struct DumpReader {
 
     private var cutOff: BackupError {
         BackupError("The file is cut off, or is a dump without the last line \"\(Self.completion)\".")
-    }
-
-    /// A table's name that is followed by a dot would be the name of another database.
-    private static func isAboutOwnTable(_ line: [UInt8]) -> Bool {
-        guard let opening = tableStatements.first(where: { line.starts(with: $0.utf8) }) else { return false }
-        let rest = line.dropFirst(opening.utf8.count).drop { $0 != UInt8(ascii: "`") }
-        return rest.starts(with: "` (".utf8) || rest.starts(with: "` VALUES".utf8)
     }
 
     private static func isSpace(_ byte: UInt8) -> Bool { " \t\r\n".utf8.contains(byte) }

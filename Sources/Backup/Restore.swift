@@ -10,24 +10,29 @@ import MariaDB
 package struct Restore {
     private let backup: StagedBackup
     private let live: LiveDatabase
+    private let challengeLifetime: Double
 
     private var database: Database { live.database }
     private var comparison: Comparison { Comparison(database: database, backup: backup) }
     private var revocations: AccountRevocations { AccountRevocations(database: database, backup: backup) }
+    private var lineage: Lineage { Lineage(database: database, backup: backup) }
+    private var lostTables: LostTables { LostTables(database: database, backup: backup) }
 
-    package init(_ backup: StagedBackup) {
+    package init(_ backup: StagedBackup, policy: Policy) {
         self.backup = backup
-        live = LiveDatabase(at: backup.target, on: backup.server)
+        live = LiveDatabase(beside: backup)
+        challengeLifetime = policy.lifetimes.challenge
     }
 
     /// Nil if the database in use has to be made, migrated or repaired before it can be compared.
     package func preview() throws -> RestoreReport? {
-        try live.condition() == .current ? try comparison.report() : nil
+        guard try live.isCurrent(), try lostTables.rules().isEmpty else { return nil }
+        return try comparison.report(comparing: lineage.descendsFromBackup(), lost: [])
     }
 
-    /// Makes, migrates or repairs the database in use. Returns the database that damaged tables were moved to.
-    package func prepare() throws -> String? {
-        try live.makeCurrent()
+    /// Makes, migrates or repairs the database in use.
+    package func prepare() throws {
+        try live.makeCurrent(challengeLifetime: challengeLifetime)
     }
 
     /// `record` writes the restore's event, inside the transaction.
@@ -43,14 +48,20 @@ package struct Restore {
                 _ = try database.exists(
                     "SELECT COUNT(*) FROM \(identifier: rule.table) FORCE INDEX (PRIMARY) FOR UPDATE")
             }
-            let report = try comparison.report()
-            if report.knowsRevocations { try revocations.applyToBackup() } else { try adoptInstallation() }
+            let (comparing, lost) = (try lineage.descendsFromBackup(), try lostTables.rules())
+            if comparing { try lostTables.fill() }
+            let report = try comparison.report(comparing: comparing, lost: lost)
+            if comparing { try revocations.applyToBackup() }
+            if !comparing || lost.contains(where: { $0.table == "serverkey" }) { try lineage.adoptBackup() }
             for rule in TableRule.all {
                 willCopy(rule.table)
-                try follow(rule, knowingRevocations: report.knowsRevocations)
+                try follow(rule, knowingRevocations: comparing)
             }
             try revocations.unretireWhatCameBack()
-            if report.knowsRevocations { try database.appSessions.tellApps(of: .everyones) }
+            if !report.knowsRevocations { try holdSecrets() }
+            try lostTables.forget()
+            try database.serverKeys.spendOpenChallenges(lasting: challengeLifetime)
+            if comparing { try database.appSessions.tellApps(of: .everyones) }
             try deleteOrphans()
             try record(database)
             return report
@@ -70,16 +81,11 @@ package struct Restore {
             try database.execute(
                 "DELETE r FROM \(table) r WHERE \(Comparison.isAbsent(key, from: backup.table(rule.table)))")
         case .merged where knowingRevocations:
-            try database.execute("INSERT IGNORE INTO \(try rowsOfBackup(for: rule.table))")
+            try database.execute("INSERT IGNORE INTO \(try comparison.rowsOfBackup(for: rule.table))")
         case .replaced, .survivors, .merged:
             try database.execute("DELETE FROM \(table)")
-            try database.execute("INSERT INTO \(try rowsOfBackup(for: rule.table))")
+            try database.execute("INSERT INTO \(try comparison.rowsOfBackup(for: rule.table))")
         }
-    }
-
-    private func rowsOfBackup(for table: String) throws -> SQL {
-        let columns: [SQL] = try comparison.columns(of: table).shared.map { "\(identifier: $0)" }
-        return "\(identifier: table) (\(list: columns)) SELECT \(list: columns) FROM \(backup.table(table))"
     }
 
     /// Follows the foreign keys that cascade, which were switched off for the copying.
@@ -103,16 +109,9 @@ package struct Restore {
         }
     }
 
-    /// From now on, backups of that installation count as this one's. Its secrets wait for the operator.
-    private func adoptInstallation() throws {
-        try database.execute(
-            """
-            INSERT IGNORE INTO serverkey (name, secret)
-            SELECT CONCAT('restored-', LEFT(SHA2(secret, 256), 16)), UNHEX(SHA2(secret, 256))
-            FROM \(backup.table("serverkey")) WHERE name = 'seal'
-            """)
+    private func holdSecrets() throws {
         for kind in HeldSecrets.Kind.allCases {
-            try database.execute("UPDATE \(backup.table(kind.table)) SET is_held = (\(kind.hasSecret))")
+            try database.execute("UPDATE \(identifier: kind.table) SET is_held = (\(kind.hasSecret))")
         }
     }
 }

@@ -7,7 +7,7 @@ package struct RestoreReport {
         package let names: [String]
     }
 
-    /// Whether the database in use is the backup's own installation and can be read, and so tells what was taken away.
+    /// Whether the database in use has grown out of the backup and is whole enough to tell all that was taken away.
     package let knowsRevocations: Bool
     package let accounts: Int
     package let lists: [List]

@@ -12,7 +12,7 @@ package struct TableRule: Sendable {
         /// The backup's rows take the place of those in use, once `AccountRevocations` has been applied to them.
         case replaced
         /// Only rows whose `key` is in both stay, as they are now. So what was removed or narrowed stays so, and what
-        /// was added goes. `label` names the row `r` in the report, under `noun`.
+        /// was added goes. `label` names the row `r` in the report, under `noun`. It may read `account (id, name)`.
         /// From another installation, the backup's rows are taken.
         case survivors(key: [String], noun: String, label: SQL)
         /// The rows in use stay, and gain those of the backup that they lack. For records of what has happened.
@@ -28,7 +28,9 @@ package struct TableRule: Sendable {
 
         TableRule(
             "usergroup",
-            .survivors(key: ["user_id", "name"], noun: "memberships", label: "CONCAT(r.user_id, ' in ', r.name)")),
+            .survivors(
+                key: ["user_id", "name"], noun: "memberships",
+                label: "CONCAT_WS(' in ', (SELECT name FROM account WHERE id = r.user_id), r.name)")),
         TableRule("apikey", .survivors(key: ["id"], noun: "keys", label: "r.name")),
         TableRule("app", .survivors(key: ["id"], noun: "apps", label: "r.name")),
         TableRule("webhook", .survivors(key: ["id"], noun: "webhooks", label: "r.id")),

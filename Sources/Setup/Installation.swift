@@ -24,7 +24,7 @@ package struct Installation {
                 "Setting up needs systemd and the Debian package.",
                 fix: "Install the package on a booted Debian, use the container image, or try latchkey dev.")
         }
-        guard !PreviousRelease.isInService else {
+        guard !PreviousRelease.awaitsRetirement else {
             throw SetupError("An upgrade is not finished.", fix: "Run latchkey upgrade")
         }
         let draft = try SettingsDraft(choices)

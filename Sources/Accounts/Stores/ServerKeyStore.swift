@@ -1,3 +1,4 @@
+import FoundationEssentials
 import LatchkeyCrypto
 import MariaDB
 
@@ -23,6 +24,21 @@ package struct ServerKeyStore {
         }
         return secret
     }
+
+    /// Has every challenge for anyone that was issued until now count as spent. A restore cannot be sure which were, and
+    /// a running pool honours the sealing key that it read at its start.
+    package func spendOpenChallenges(lasting lifetime: TimeInterval) throws {
+        let expiry = Self.milliseconds(Date() + lifetime)
+        try database.execute("REPLACE INTO serverkey (name, secret) VALUES ('spent-until', LPAD(\(expiry), 32, '0'))")
+    }
+
+    /// Whether `spendOpenChallenges` has spent the ceremony's challenge.
+    static func hasSpent(_ ceremony: Ceremony) -> SQL {
+        let expiry = milliseconds(ceremony.expiresAt)
+        return "EXISTS (SELECT 1 FROM serverkey WHERE name = 'spent-until' AND CAST(secret AS UNSIGNED) >= \(expiry))"
+    }
+
+    private static func milliseconds(_ date: Date) -> Int { Int(date.timeIntervalSince1970 * 1000) }
 
     /// The cheapest query that reads a real table.
     func probe() throws {

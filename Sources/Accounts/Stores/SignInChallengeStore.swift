@@ -26,7 +26,10 @@ struct SignInChallengeStore {
     func isSpent(_ ceremony: Ceremony) throws -> Bool {
         guard ceremony.isForAnyone else { return try database.rows(Self.issued.query([ceremony.key])).isEmpty }
         return try database.exists(
-            "SELECT 1 FROM userauthchallenge WHERE state = 'spent' AND \(ceremony.key.condition)")
+            """
+            SELECT 1 FROM DUAL WHERE \(ServerKeyStore.hasSpent(ceremony))
+                OR EXISTS (SELECT 1 FROM userauthchallenge WHERE state = 'spent' AND \(ceremony.key.condition))
+            """)
     }
 
     /// If a challenge is already spent, this fails with `challengeUsed` or with a duplicate key.
@@ -35,7 +38,11 @@ struct SignInChallengeStore {
         var named: [SQL] = []
         for (ceremony, owner) in answered {
             if ceremony.isForAnyone {
-                markers.append("(\(owner), \(ceremony.challenge), \(ceremony.id), \(ceremony.expiresAt), 'spent')")
+                markers.append(
+                    """
+                    SELECT \(owner), \(ceremony.challenge), \(ceremony.id), \(ceremony.expiresAt), 'spent'
+                    FROM DUAL WHERE NOT \(ServerKeyStore.hasSpent(ceremony))
+                    """)
             } else if ceremony.site != nil {
                 // It was issued to one of the accounts that share a name, and any of them may have answered.
                 named.append(ceremony.key.condition)
@@ -48,10 +55,10 @@ struct SignInChallengeStore {
             let deletion: SQL = "DELETE FROM userauthchallenge WHERE state = 'issued' AND \(anyOf: named)"
             writes.append(Write(deletion, matching: named.count, else: Refusal.challengeUsed))
         }
-        guard !markers.isEmpty else { return writes }
-        return writes + [
-            Write("INSERT INTO userauthchallenge (user_id, challenge, id, expires_at, state) VALUES \(list: markers)")
-        ]
+        guard let first = markers.first else { return writes }
+        let rows: SQL = markers.dropFirst().reduce(first) { "\($0) UNION ALL \($1)" }
+        let insertion: SQL = "INSERT INTO userauthchallenge (user_id, challenge, id, expires_at, state) \(rows)"
+        return writes + [Write(insertion, matching: markers.count, else: Refusal.challengeUsed)]
     }
 
     func hasMore(than count: Int, of id: UserID) throws -> Bool {

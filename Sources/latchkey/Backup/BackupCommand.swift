@@ -36,17 +36,24 @@ enum BackupCommand: Command {
 
     private static func open(_ path: String, _ write: (Int32) throws -> Void) throws {
         guard path != "-" else { return try write(STDOUT_FILENO) }
-        var status = stat()
-        if stat(path, &status) == 0, status.st_mode & S_IFMT != S_IFREG {
-            // A device or a pipe is written to, never replaced.
-            let descriptor = try SystemError.check(Glibc.open(path, O_WRONLY | O_CLOEXEC), "write \(path)")
-            defer { close(descriptor) }
-            return try write(descriptor)
-        }
-        let destination = (try? Files.resolve(path)) ?? path
-        let draft = try ScratchFile(prefix: destination + ".unfinished-")
+        try requirePlainPlace(path)
+        let draft = try ScratchFile(prefix: path + ".unfinished-")
         try write(draft.descriptor)
-        try draft.replace(destination)
+        try draft.replace(path)
+    }
+
+    /// Somebody else may have put a link or a pipe there, to have root replace another file or hand over the database.
+    private static func requirePlainPlace(_ path: String) throws {
+        var status = stat()
+        if lstat(path, &status) == 0, status.st_mode & S_IFMT != S_IFREG {
+            throw Failure("\(path) is a link, folder, pipe or device. Name a file, or - for standard output.")
+        }
+        for folder in path.indices.filter({ path[$0] == "/" }).map({ String(path[..<$0]) }) {
+            guard lstat(folder, &status) == 0, status.st_mode & S_IFMT == S_IFLNK else { continue }
+            guard status.st_uid == 0 || status.st_uid == geteuid() else {
+                throw Failure("\(folder) is a link that another user owns. Name the folder itself.")
+            }
+        }
     }
 }
 

@@ -35,11 +35,9 @@ enum RestoreCommand: Command {
         defer { progress.clear() }
 
         let backup = try stage(path, beside: settings, progress)
-        let restore = Restore(backup)
+        let restore = Restore(backup, policy: site.policy)
         if !arguments.has(yes) { try ask(about: backup, try restore.preview()) }
-        if let aside = try restore.prepare() {
-            Console.note("The tables in use could not be read. What was left of them is in the database \(aside).")
-        }
+        try restore.prepare()
         let report = try restore.apply {
             progress.show("Restoring the table \($0)")
         } record: {
@@ -85,7 +83,8 @@ enum RestoreCommand: Command {
         ]
         if !report.knowsRevocations {
             lines.append(
-                "This database is not the one that the backup came from, so Latchkey cannot know of later revocations. "
+                "This database is another installation's, is older than the backup, or has lost tables. "
+                    + "So Latchkey cannot know of later revocations. "
                     + "Disable or remove again any account, passkey, membership, app or webhook that was taken away since."
             )
         }

@@ -4,8 +4,8 @@ import Settings
 import Setup
 
 extension Arguments {
-    /// Whether the command is about the machine's own installation, which the previous release still serves.
-    var isAmidUpgrade: Bool { !has(.config) && PreviousRelease.isInService }
+    /// Whether the command is about the machine's own installation, whose upgrade is unfinished.
+    var isAmidUpgrade: Bool { !has(.config) && PreviousRelease.awaitsRetirement }
 
     /// For the commands that work on the package's own files and service.
     func requireTheMachinesOwnInstallation() throws {

@@ -45,17 +45,49 @@ struct BackupFileTests {
             try !FileManager.default.contentsOfDirectory(atPath: site.folder.path).contains {
                 $0.contains("unfinished")
             })
-        #expect(try site.latchkey("backup", "/dev/full").errors.contains("No space left"))
+    }
+
+    @Test func isNotWrittenThroughALinkOrIntoAPipe() throws {
+        let other = try site.folder.write("other", "kept")
+        let (link, pipe) = (site.folder.path + "/link", site.folder.path + "/pipe")
+        try #require(symlink(other, link) == 0 && mkfifo(pipe, 0o600) == 0)
+        for path in [link, pipe] { #expect(try site.latchkey("backup", path).errors.contains("Name a file")) }
+        #expect(try Files.read(other, limit: 100) == Array("kept".utf8))
+    }
+
+    @Test func runsNothingThatReachesBeyondItsOwnTables() throws {
+        let plain = try Files.read(try plainDump(), limit: 1 << 20)
+        let (live, file) = (site.database.name, site.folder.path + "/edited")
+        func restore(_ statement: String) throws -> String {
+            try Files.write(Array((statement + "\n").utf8) + plain, to: file)
+            return try site.latchkey("restore", file, "--yes").errors
+        }
+        for statement in [
+            "/*!40101 SET NAMES utf8mb4, @a = 1 */;", "/*!40101 SET NAMES gbk */;",
+            "INSERT INTO `t` VALUES ((SELECT id FROM \(live).user));", "INSERT INTO `t` VALUES (\(live).f());",
+            "INSERT INTO `t` VALUES (1 -- '\n, USER()) -- ');", "INSERT INTO `t` VALUES (1 /*! + 1 */);",
+            "INSERT INTO `t` (`a`) SELECT 1;", "INSERT INTO `t` VALUES (1) ON DUPLICATE KEY UPDATE a = 2;",
+            "CREATE TABLE `t` (LIKE \(live).user);", "CREATE TABLE `t` (`a` int DEFAULT nextval(`\(live)`.`s`));",
+        ] {
+            #expect(try restore(statement).contains("no such statement"), "\(statement)")
+        }
+        // Either ending would fail if it were run.
+        #expect(try restore("CREATE TABLE `t` (`a` int) ENGINE=Unknown SELECT a FROM \(live).absent;") == "")
     }
 
     @Test func restoresAPlainDumpWithoutRunningItsOtherStatements() throws {
         try site.sql("CREATE TABLE notes (text text); INSERT INTO notes VALUES ('old;\\n')")
+        try site.sql(
+            """
+            CREATE TABLE kinds (a double DEFAULT -1.5, b bit(3), c blob, d text COMPRESSED, CHECK (a < 2)) ENGINE = Aria;
+            INSERT INTO kinds VALUES (-1.5e-30, 5, 0x00275c60ff, 'it''s -- /* `'), (NULL, NULL, '', '')
+            """)
         let file = try plainDump("--add-drop-database", "--databases")
         try site.sql("UPDATE notes SET text = 'new'")
         try site.latchkey("users", "disable", "ada").checked()
         #expect(try site.latchkey("restore", file).status == 2)
 
-        #expect(try site.restore(file)["notRestored"] == ["notes"].json)
+        #expect(try site.restore(file)["notRestored"] == ["kinds", "notes"].json)
         #expect(try site.value("SELECT text FROM notes") == "new")
         #expect(try App(site).signIn(with: passkey).status != 200)
         try site.latchkey("users", "enable", "ada").checked()

@@ -113,7 +113,7 @@ struct RestoreTests {
         #expect(try leakedApp.keys().allSatisfy { !oldSigningKeys.contains($0) })
         #expect(report.names("accountsDisabled") == ["bob"] && report.names("keysRemoved") == ["old"])
         #expect(report.names("appsRemoved") == [removedApp.name] && report.names("passkeysRemoved")?.count == 1)
-        #expect(report.names("membershipsRemoved")?.first?.hasSuffix("board") == true)
+        #expect(report.names("membershipsRemoved") == ["ada in board"])
     }
 
     @Test func bringsBackADeletedAccountDisabledAndRetiresANewOne() throws {
@@ -170,9 +170,68 @@ struct RestoreTests {
     func replacesADatabaseThatIsGoneOrDamaged(damage: String) throws {
         let passkey = try App(site).signUp("ada")
         let file = try site.backUp()
+        let client = App(site)
+        let assertion = try client.assertion(by: passkey)
+        try client.succeed("login", assertion)
+        client.token = nil
         try site.sql(damage.replacing("{name}", with: site.database.name))
         #expect(try site.restore(file)["knowsRevocations"] == false.json)
+        #expect(try client.call("login", assertion).code == "challenge_used")
         #expect(try site.admits(passkey) && site.count("admin_people") == 1)
+    }
+
+    @Test(arguments: ["gatecode, event, userauthchallenge", "serverkey", "schemaversion", "usercredential", "apikey"])
+    func usesTheTablesThatAreLeft(lost: String) throws {
+        let ada = App(site)
+        let (kept, stolen) = (try ada.signUp("ada"), try ada.register("addPasskey"))
+        let (disabled, key) = (try App(site).signUp("bob"), try site.backend(role: "admin"))
+        let file = try site.backUp()
+        try ada.succeed("deletePasskey", ["id": stolen.base64URLID])
+        try site.latchkey("users", "disable", "bob").checked()
+        let client = App(site)
+        let assertion = try client.assertion(by: kept)
+        try client.succeed("login", assertion)
+        client.token = nil
+        try site.sql("SET foreign_key_checks = 0; DROP TABLE \(lost)")
+
+        let knowsAll = lost != "usercredential" && lost != "apikey"
+        #expect(try site.restore(file)["knowsRevocations"] == knowsAll.json)
+        #expect(try site.admits(kept) && !site.admits(stolen) && !site.admits(disabled))
+        #expect(try client.call("login", assertion).code == "challenge_used")
+        #expect(try key.call("adminListUsers").status == (knowsAll ? 200 : 401))
+        #expect(try site.restore(file)["knowsRevocations"] == true.json)
+    }
+
+    @Test func doesNotCompareWithABackupThatIsNewer() throws {
+        var app = try OpenIDApp(on: site)
+        let monday = try site.backUp()
+        try site.latchkey("apps", "new-secret", app.id).checked()
+        let friday = try site.backUp()
+
+        let new = try Self.makeSite([.origins: site.origin])
+        app.stack = new
+        try new.restore(monday)
+        try new.latchkey("apps", "confirm", app.id).checked()
+        #expect(try new.restore(friday)["knowsRevocations"] == false.json)
+        try new.latchkey("apps", "confirm", app.id).checked()
+        #expect(try !app.isKnown() && new.restore(monday)["knowsRevocations"] == true.json)
+
+        // As if the first machine had gone back to a snapshot of its disk.
+        try site.sql("DELETE FROM event ORDER BY id DESC LIMIT 1")
+        #expect(try site.restore(friday)["knowsRevocations"] == false.json)
+    }
+
+    @Test func leavesAnEmailVerifiedOnlyIfItStillIs() throws {
+        for name in ["kept", "changed", "doubted"] { try App(site).signUp(name) }
+        try site.sql("UPDATE user SET account_email = username, email_key = username, account_email_verified = TRUE")
+        let file = try site.backUp()
+        try site.sql(
+            """
+            UPDATE user SET account_email = 'new', email_key = 'new' WHERE username = 'changed';
+            UPDATE user SET account_email_verified = FALSE WHERE username = 'doubted'
+            """)
+        try site.restore(file)
+        #expect(try site.sql("SELECT username FROM user WHERE account_email_verified") == [["kept"]])
     }
 
     @Test func losesNoRevocationThatRacesWithIt() throws {

@@ -81,6 +81,22 @@ extension OnDebian {
             #expect(try !machine.run("mariadb -e 'SHOW DATABASES'; cat /etc/passwd; nginx -T").contains("latchkey"))
         }
 
+        @Test func finishesAMigrationThatWasCutShortAtTheNextStart() throws {
+            let machine = try lastRelease(on: .trixie)
+            let ada = machine.visitor()
+            let passkey = try ada.signUp(["username": "ada"])
+            try machine.run("mariadb latchkey -e 'ALTER TABLE schemaversion ADD CONSTRAINT cut CHECK (version < 17)'")
+            let outcome = try machine.attempt("apt install ./latchkey_NEW.deb")
+            let printed = outcome.output + outcome.errors
+            #expect(printed.contains("PART OF THE WAY") && !printed.contains("stays in service"), "\(printed)")
+
+            try machine.run("mariadb latchkey -e 'ALTER TABLE schemaversion DROP CONSTRAINT cut'")
+            try machine.restartServices()
+            try machine.run("systemctl start latchkey; test ! -e /var/lib/latchkey/previous")
+            #expect(try machine.run(Self.servingVersion) == machine.run("latchkey --version"))
+            try expectService(to: ada, with: passkey, on: machine)
+        }
+
         @Test func leavesTheOldReleaseServingUntilTheOperatorHasActed() throws {
             let machine = try lastRelease(
                 on: .trixie, settings: "LATCHKEY_COOKIE_DOMAIN=example.test\\nLATCHKEY_ADMIN_GROUP=admin")
