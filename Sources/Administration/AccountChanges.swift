@@ -69,6 +69,8 @@ package struct AccountChanges: AdministrativeService {
                 throw AdministrationError.cleanStartRequired(isOpenedByHelpdesk: isOpenedByHelpdesk)
             }
             if isOpenedByHelpdesk { changed.warnings = [.openedByHelpdesk] }
+            // An earlier token would carry the new group into its app.
+            try database.personalTokens.deleteAll(of: id)
             // A registration can claim the first origin for its session, and an ordinary account's links work anywhere.
             changed.endedSessions += try endSessions(of: id, as: .endSessions)
         }

@@ -31,6 +31,7 @@ struct ApprovalService: Service {
         try work.ownChanges.make(.approveDevice, in: session) { event in
             event.detail = Self.detail(of: request, to: app)
             guard session.isAdmitted(byAnyOf: app.settings.groups) else { throw Refusal.notInGroup }
+            try work.firstOrigin.requireRightToAddAccess(in: session)
             var device = Caller(address: request.address, userAgent: request.userAgent, requestID: nil)
             device.isBrowser = request.scopes == nil
             let id = try work.sessions.startDeviceSession(on: device, term: request.term, approvedIn: session)

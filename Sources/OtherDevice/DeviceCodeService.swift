@@ -35,7 +35,7 @@ package struct DeviceCodeService: Service {
     package func begin(at app: App, scopes: Scopes?) throws -> IssuedCode {
         let codes = database.deviceCodes
         guard let term = try codes.term(of: app) else { throw DeviceError.notAllowed }
-        let pending = try codes.countPending(in: term, from: work.caller.address, at: now)
+        let pending = try codes.countPending(in: term, forGrant: scopes != nil, from: work.caller.address, at: now)
         guard pending.all < DeviceLimits.pendingCodes, pending.fromAddress < DeviceLimits.pendingCodesPerAddress else {
             throw DeviceError.tooManyCodes
         }

@@ -42,11 +42,17 @@ struct DeviceCodeStore {
         try database.value("SELECT device_term FROM app WHERE id = \(app.id) AND device_term IS NOT NULL")
     }
 
-    func countPending(in term: Int, from address: String, at now: Date) throws -> (all: Int, fromAddress: Int) {
+    /// An IPv6 client has a whole /64 to send from. Browsers, which anyone can play, are counted apart from the grant.
+    func countPending(in term: Int, forGrant: Bool, from address: String, at now: Date) throws
+        -> (all: Int, fromAddress: Int)
+    {
         try database.first(
             """
-            SELECT COUNT(*), COUNT(IF(address = \(address), 1, NULL)) FROM devicecode
+            SELECT COUNT(*), COUNT(IF(address = \(address) OR IS_IPV6(address) AND address NOT LIKE '::%'
+                AND LEFT(INET6_ATON(address), 8) = LEFT(INET6_ATON(\(address)), 8), 1, NULL))
+            FROM devicecode
             WHERE state = 'pending' AND device_term = \(term) AND expires_at > \(now)
+                AND (scopes IS NOT NULL) = \(forGrant)
             """
         ) { (all: try $0.next(Int.self), fromAddress: try $0.next(Int.self)) } ?? (0, 0)
     }

@@ -146,6 +146,11 @@ struct GateDeviceTests {
         }
         #expect(Set(codes.joined()) == Set("BCDFGHJKLMNPQRSTVWXZ-"))
         #expect(try kiosk.call("beginDeviceSignIn", ["clientId": app.id]).verdict == "429 rate_limited")
+        #expect(try app.post("device", [:]).status == 200)
+
+        try confirm()
+        try site.sql("UPDATE usersession SET first_origin = NULL")
+        #expect(try ada.call("approveDevice", ["code": code]).verdict == "403 admin_origin_required")
     }
 
     @Test func theDeviceGrantGivesTheAnswersOfRFC8628() throws {

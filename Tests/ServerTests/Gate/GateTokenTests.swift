@@ -136,6 +136,7 @@ struct GateTokenTests {
         let endings: [[[String]]] = [
             [["users", "disable", "backup"], ["users", "enable", "backup"]],
             [["users", "clean-start", "backup"]],
+            [["users", "group", "backup", "add", "admin"]],
             [["users", "logout", "backup", "--revoke-codes"]],
             [["apps", "update", "git", "--no-tokens"], ["apps", "update", "git", "--tokens"]],
             [
