@@ -99,6 +99,7 @@ package struct AppRegistry: Service {
                 throw InvalidValue("An OpenID app keeps a redirect URI. To end its tokens, remove it and add it again.")
             }
             try checkSiteRules(for: app.id, settings, replacing: app.settings)
+            if app.settings.allowsOtherDevice, !settings.allowsOtherDevice { try endDeviceSessions(at: app) }
             try claiming(settings, for: app.id) { try database.apps.update(app.id, to: settings) }
             try recordRPID(of: app.id, settings)
             if !Set(app.settings.groups).isSubset(of: settings.groups) {
@@ -131,6 +132,17 @@ package struct AppRegistry: Service {
             try database.apps.delete(app.id)
             try work.audit.record(.removeApp, about: nil, detail: app.name, app: app.id)
             return app
+        }
+    }
+
+    /// They would stop working anyway. Deleting them has an OpenID app told, so that it ends its own sessions too.
+    private func endDeviceSessions(at app: App) throws {
+        let sessions = try database.rows(
+            "SELECT s.id, s.user_id FROM usersession s JOIN app a ON a.device_term = s.device_term WHERE a.id = \(app.id)"
+        ) { (id: try $0.next(SessionID.self), owner: try $0.next(UserID.self)) }
+        for session in sessions {
+            try database.users.lock(session.owner)
+            try database.sessions.delete(session.id, of: session.owner)
         }
     }
 

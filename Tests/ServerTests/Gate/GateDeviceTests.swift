@@ -113,6 +113,7 @@ struct GateDeviceTests {
             { _ in try site.sql("UPDATE usersession SET created_at = created_at - INTERVAL 12 HOUR") },
             { _ in
                 for flag in ["--no-device", "--device"] { try site.latchkey("apps", "update", app.id, flag).checked() }
+                #expect(try site.count("usersession WHERE device_term IS NOT NULL") == 0)
             },
             { _ = try $0.step(Self.wiki + ".latchkey/sign-out") },
             { browser in

@@ -63,6 +63,9 @@ struct GateTokenTests {
             #expect(try get("/open/", headers).text == "|")
             #expect(try get(at: "calendar", headers).status == 401 && get(at: "plain", headers).status == 401)
         }
+        for misplaced in [basic("", as: token), ["Authorization": "token " + token]] {
+            #expect(try get("/open/", misplaced).text == "|")
+        }
         #expect(try get("/open/", basic("the app's own")).text.hasPrefix("|Basic "))
         #expect(try get("/ops/", bearer).status == 403 && get("/vault/", bearer).status == 401)
         #expect(try get("/", basic(token.dropLast(4) + "AAAA")).status == 401)
