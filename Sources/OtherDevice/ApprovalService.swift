@@ -30,6 +30,10 @@ struct ApprovalService: Service {
         guard session.wasChecked(since: request.createdAt) else { throw Refusal.freshCheckRequired }
         try work.ownChanges.make(.approveDevice, in: session) { event in
             event.detail = Self.detail(of: request, to: app)
+            // One passkey check lets in one device.
+            guard try !database.events.hasDone(.approveDevice, session.account.id, since: session.checkedAt) else {
+                throw Refusal.freshCheckRequired
+            }
             guard session.isAdmitted(byAnyOf: app.settings.groups) else { throw Refusal.notInGroup }
             try work.firstOrigin.requireRightToAddAccess(in: session)
             var device = Caller(address: request.address, userAgent: request.userAgent, requestID: nil)

@@ -61,7 +61,7 @@ extension InChromium {
             try visitor.site.sql("UPDATE user SET account_external_id = '42'")
             try visitor.browser.reload()
             try visitor.browser.wait(for: "This account is managed by Latchkey.")
-            #expect(try visitor.browser.texts("h2") == ["Passkeys", "Sessions"])
+            #expect(try visitor.browser.texts("h2") == ["Passkeys", "Sessions", "Recent activity"])
             try visitor.inspect("managed-account")
             try visitor.browser.press("Remove Passkey")
             try visitor.browser.press("Remove passkey")

@@ -59,6 +59,14 @@ package struct EventStore {
             """
     }
 
+    package func hasDone(_ action: Event.Action, _ id: UserID, since time: Date) throws -> Bool {
+        try database.exists(
+            """
+            SELECT 1 FROM event
+            WHERE user_id = \(id) AND anonymous = FALSE AND action = \(action) AND refusal IS NULL AND at >= \(time) LIMIT 1
+            """)
+    }
+
     /// Whether the account's newest event, anonymous ones aside, has this action and came after `time`.
     func latest(of id: UserID, is action: Event.Action, after time: Date) throws -> Bool {
         try database.exists(

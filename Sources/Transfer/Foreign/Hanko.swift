@@ -35,7 +35,8 @@ enum Hanko {
     private static func passkey(_ credential: JSON) -> JSON {
         [
             "id": credential["id"], "publicKey": credential["public_key"], "name": credential["name"],
-            "userHandle": handle(of: credential), "userHandleKnown": false, "signCount": credential["sign_count"],
+            "userHandle": handle(of: credential), "userHandleKnown": handle(of: credential) != nil,
+            "signCount": credential["sign_count"],
             "backupEligible": credential["backup_eligible"], "backedUp": credential["backup_state"],
             "aaguid": credential["aaguid"], "transports": credential["transports"],
             "createdAt": time(credential["created_at"]), "lastUsedAt": time(credential["last_used_at"]),
@@ -45,7 +46,7 @@ enum Hanko {
     /// Hanko registers the 16 bytes of the user's UUID. A passkey that it imported may hold another handle, which its
     /// Admin API does not tell.
     private static func handle(ofID id: JSON) -> String? {
-        id.string.flatMap { Hex.decode($0.replacing("-", with: "")) }.map { Base64.url($0) }
+        id.string.flatMap { Hex.decode($0.replacing("-", with: "")) }.flatMap { $0.count == 16 ? Base64.url($0) : nil }
     }
 
     /// Hanko keeps a handle as text, and only for passkeys that it imported itself.

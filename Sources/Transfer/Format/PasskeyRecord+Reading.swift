@@ -19,7 +19,7 @@ extension PasskeyRecord {
         }
         userHandle = try fields.userHandle(isBase64: ids == .base64)
         let stated = try fields.flag("userHandleKnown")
-        isHandleKnown = userHandle != nil || (stated ?? handleIsKnown)
+        isHandleKnown = stated ?? (userHandle != nil || handleIsKnown)
         let key = try Self.key(fields)
         (publicKey, algorithm) = (Base64.url(key.cose), key.algorithm.name)
         name = try fields.text("name", limit: Limits.passkeyNameLength).flatMap { $0.isEmpty ? nil : $0 } ?? "Passkey"

@@ -13,7 +13,10 @@ import Testing
         let office = try Office()
         let invitation = try office.succeed(
             "adminInvite", ["username": "ada", "displayName": "Ada L", "email": "Ada+x@Example.test"])
-        let rival = try office.succeed("adminInvite", ["email": "ada+X@example.test"])
+        // An earlier release could store two open invitations for one address.
+        let rival = try office.succeed("adminInvite", ["email": "rival@example.test"])
+        try office.server.database.sql(
+            "UPDATE usergrant SET invited_email = 'ada+X@example.test' WHERE invited_email LIKE 'rival%'")
         var ada = Credentials()
         let lost = try office.register("createUser", ["grant": rival.grant]) {
             let joined = try office.register(

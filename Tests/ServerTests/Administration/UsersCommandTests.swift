@@ -102,7 +102,9 @@ struct UsersCommandTests {
 
     @Test func deletingLeavesNoPersonalDataAndRetiresTheID() throws {
         let invitation = try stack.latchkey("invite", "--username", "Lovelace").printedGrant()
-        try stack.latchkey("invite", "--username", "ＬOVELACE", "--group", "staff").checked()
+        try stack.latchkey("invite", "--username", "twin", "--group", "staff").checked()
+        // An earlier release could store two open invitations for one name.
+        try stack.sql("UPDATE usergrant SET invited_username = 'ＬOVELACE' WHERE invited_username = 'twin'")
         try stack.latchkey("invite", "--username", "bob").checked()
         _ = try App(stack).begin("createUser", ["username": "Lovelace"])
         let passkey = try app.register("createUser", ["grant": invitation, "displayName": "Countess"])

@@ -68,12 +68,11 @@ func rootUsesAnAccountThatMariaDBKnowsByAnotherSystemUser() throws {
         CREATE USER nobody@localhost IDENTIFIED VIA unix_socket;
         GRANT SELECT, INSERT, UPDATE, DELETE ON latchkey.* TO nobody@localhost
         """)
-    let settings = [
-        "LATCHKEY_RP_ID": "localhost",
-        "LATCHKEY_DATABASE": "mariadb://nobody@localhost/latchkey?socket=\(server.socket)",
-    ]
+    let settings = try server.folder.write(
+        "latchkey.env",
+        "LATCHKEY_RP_ID=localhost\nLATCHKEY_DATABASE=mariadb://nobody@localhost/latchkey?socket=\(server.socket)")
     for words in [["migrate"], ["invite", "--username", "ada"]] {
-        try Programs.run([Programs.latchkey] + words + ["--config", "/dev/null"], environment: settings).checked()
+        try Programs.run([Programs.latchkey] + words + ["--config", settings]).checked()
     }
     #expect(try server.sql("SELECT username FROM latchkey.admin_invitations") == [["ada"]])
 }

@@ -79,7 +79,9 @@ struct GateDeviceTests {
         let asked = try ada.succeed("readDeviceRequest", ["code": code.lowercased().replacing("-", with: " ")])
         #expect(asked["appName"]?.string == app.name && asked["address"]?.string == "127.0.0.1")
         #expect(try ada.call("approveDevice", ["code": code]).verdict == "403 fresh_check_required")
+        let another = try ask().code
         try approve(code)
+        #expect(try ada.call("approveDevice", ["code": another]).verdict == "403 fresh_check_required")
         #expect(try kiosk.succeed("pollDeviceSignIn", ["code": code]) == ["state": "approved"])
         #expect(try App(site, .browser).succeed("pollDeviceSignIn", ["code": code]) == ["state": "expired"])
 

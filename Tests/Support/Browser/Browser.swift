@@ -110,7 +110,12 @@ package final class Browser: Sendable {
             if (scope.querySelector("[aria-disabled]")) return null;
             return visible("button, a").find((each) => each.textContent.trim() === arguments[0]);
             """
-        try driver.send("POST", element(label, by: script) + "/click", [:])
+        do {
+            try driver.send("POST", element(label, by: script) + "/click", [:])
+        } catch let error where "\(error)".contains("stale element reference") {
+            // The page drew its list again between the finding and the click.
+            try driver.send("POST", element(label, by: script) + "/click", [:])
+        }
     }
 
     /// Types over whatever is in the field with this label.
