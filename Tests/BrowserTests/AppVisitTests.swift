@@ -34,7 +34,7 @@ extension InChromium {
             let visitor = try Visitor(named: "alice", on: site)
             try site.sql("INSERT INTO usergroup (user_id, name) SELECT id, 'Büro 100%' FROM user")
             try visitor.open("account")
-            try visitor.press("Administration", toSee: "Start of a name or email")
+            try visitor.press("Administration", toSee: "Name or email")
         }
     }
 }

@@ -1,6 +1,7 @@
 import Accounts
 import Administration
 import HTTP
+import Harness
 import InProcess
 import LatchkeyWire
 import MariaDB

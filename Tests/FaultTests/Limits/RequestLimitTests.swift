@@ -9,13 +9,14 @@ import Testing
 struct RequestLimitTests {
     @Test func theShapeOfARequest() throws {
         try CappedSite.run { stack in
-            let post = { (text: String) in try stack.client().send("POST", "/?operation=health", body: Array(text.utf8))
+            // login ignores the arguments that it does not know.
+            let post = { (text: String) in try stack.client().send("POST", "/?operation=login", body: Array(text.utf8))
             }
             let fields = { (count: Int) in (0..<count).map { "f\($0)=1" }.joined(separator: "&") }
             try expectLimit(256 * 1024, past: "413 body_too_large") { try post("{}" + repeated(" ", $0 - 2)) }
             try expectLimit(100, past: "400 malformed_form") { try post(fields($0)) }
             try expectLimit(100, past: "400 malformed_query") {
-                try stack.client().get("/?operation=health&" + fields($0 - 1))
+                try stack.client().get("/?operation=login&" + fields($0 - 1))
             }
             try expectLimit(2000, past: "400 malformed_json") { try post(#"{"a":[0\#(repeated(",0", $0 - 3))]}"#) }
             try expectLimit(32, past: "400 malformed_json") {
