@@ -85,12 +85,13 @@ extension OnDebian {
             let machine = try lastRelease(on: .trixie)
             let ada = machine.visitor()
             let passkey = try ada.signUp(["username": "ada"])
-            try machine.run("mariadb latchkey -e 'ALTER TABLE schemaversion ADD CONSTRAINT cut CHECK (version < 17)'")
+            let cut = "CREATE TRIGGER cut BEFORE INSERT ON schemaversion FOR EACH ROW SIGNAL SQLSTATE '45000'"
+            try machine.run(#"mariadb latchkey -e "\#(cut)""#)
             let outcome = try machine.attempt("apt install ./latchkey_NEW.deb")
             let printed = outcome.output + outcome.errors
             #expect(printed.contains("PART OF THE WAY") && !printed.contains("stays in service"), "\(printed)")
 
-            try machine.run("mariadb latchkey -e 'ALTER TABLE schemaversion DROP CONSTRAINT cut'")
+            try machine.run("mariadb latchkey -e 'DROP TRIGGER cut'")
             try machine.restartServices()
             try machine.run("systemctl start latchkey; test ! -e /var/lib/latchkey/previous")
             #expect(try machine.run(Self.servingVersion) == machine.run("latchkey --version"))
