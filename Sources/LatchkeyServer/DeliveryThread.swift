@@ -1,13 +1,10 @@
 import Accounts
 import Deliveries
-import Dispatch
-import FastCGI
 import LatchkeyWire
 import Observability
 import OpenIDConnect
 import Pages
 import Settings
-import Synchronization
 
 /// The pool's thread that sends logouts and webhooks. No request waits for it, and it learns of them from the outbox.
 final class DeliveryThread: Sendable {
@@ -17,32 +14,23 @@ final class DeliveryThread: Sendable {
     let metrics: DeliveryMetrics = DeliveryMetrics()
     private let site: Site
     private let settings: Settings
-    private let isStopping: Atomic<Bool> = Atomic(false)
-    private let wakeUp: DispatchSemaphore = DispatchSemaphore(value: 0)
-    private let stopped: DispatchSemaphore = DispatchSemaphore(value: 0)
+    private let thread: BackgroundThread = BackgroundThread()
 
     init(site: Site, settings: Settings) {
         self.site = site
         self.settings = settings
     }
 
-    func start() throws {
-        try BlockingThread { self.runUntilStopped() }.detach()
-    }
+    func start() throws { try thread.start(runUntilStopped) }
 
     /// Attempts that are under way are dropped. They stay in the outbox, and are made again.
-    func stop() {
-        isStopping.store(true, ordering: .relaxed)
-        wakeUp.signal()
-        _ = stopped.wait(timeout: .now() + .seconds(1))
-    }
+    func stop() { thread.stop() }
 
-    private func runUntilStopped() {
-        defer { stopped.signal() }
+    @Sendable private func runUntilStopped() {
         let sender = Sender(site: site, settings: settings, metrics: metrics)
         var nextTidying = ContinuousClock.now
         var nextComplaint = ContinuousClock.now
-        while !isStopping.load(ordering: .relaxed) {
+        while !thread.isStopping {
             do {
                 if nextTidying <= .now {
                     nextTidying = .now + Self.tidyInterval
@@ -55,7 +43,7 @@ final class DeliveryThread: Sendable {
                     Log.write(.warning, "The outbox could not be worked on, and will be again.", ["cause": "\(error)"])
                 }
             }
-            _ = wakeUp.wait(timeout: .now() + .milliseconds(Self.pollMilliseconds))
+            thread.pause(milliseconds: Self.pollMilliseconds)
         }
     }
 }

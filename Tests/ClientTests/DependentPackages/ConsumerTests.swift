@@ -34,7 +34,7 @@ struct ConsumerTests {
 
     /// Options that put a failing header in front of each one that the three C libraries are reached through.
     private func withoutHeaders() throws -> [String] {
-        for library in ["CFastCGI", "CMariaDB", "LatchkeyOpenSSL"] {
+        for library in ["CCurl", "CFastCGI", "CMariaDB", "CQREncode", "LatchkeyOpenSSL"] {
             let shim = try String(contentsOfFile: "\(Programs.checkout)/Sources/\(library)/shim.h", encoding: .utf8)
             let headers = shim.matches(of: /#include <(.*(?:fcgi|mysql|mariadb|openssl).*)>/).map(\.1)
             #expect(!headers.isEmpty)
@@ -137,7 +137,9 @@ struct ConsumerTests {
         let built = URL(fileURLWithPath: Programs.latchkey).deletingLastPathComponent().path
         let modules =
             ["\(built)/Modules", "\(built)/CEmbeddedFiles.build"]
-            + ["CFastCGI", "CMariaDB", "LatchkeyOpenSSL"].map { "\(Programs.checkout)/Sources/\($0)" }
+            + ["CCurl", "CFastCGI", "CMariaDB", "CQREncode", "LatchkeyOpenSSL"].map {
+                "\(Programs.checkout)/Sources/\($0)"
+            }
         let compiler = [
             "swiftc", "-typecheck", "-swift-version", "6", "-package-name", package.replacing(/\W/, with: "_"),
         ]
