@@ -64,7 +64,9 @@ struct RestoreFaultTests {
             failures.append(outcome.errors)
             #expect(try site.sql(state) == before, "\(outcome.errors)")
         }
-        #expect(!failures.isEmpty && failures.allSatisfy { $0.contains("full") }, "\(failures)")
+        // MariaDB has two wordings for a tablespace that cannot grow.
+        let namesCause = failures.allSatisfy { $0.contains("full") || $0.contains("Can't change size of file") }
+        #expect(!failures.isEmpty && namesCause, "\(failures)")
         #expect(try site.count("user") == 20_001 && app.userID() == nil && app.signIn(with: passkey).status == 200)
     }
 }
