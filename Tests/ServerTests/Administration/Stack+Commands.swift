@@ -16,10 +16,10 @@ extension Outcome {
 }
 
 extension Database {
-    /// Every table and view, with every row.
+    /// Every table and view, with every row but the sweeper's clock, which a running pool writes at any moment.
     func dump(_ options: [String] = []) throws -> String {
         let program = ["mariadb-dump", "--no-defaults", "--socket=\(server.socket)", "--skip-comments", "--hex-blob"]
-        return try Programs.run(program + options + [name]).checked()
+        return try Programs.run(program + ["--ignore-table-data=\(name).sweepclock"] + options + [name]).checked()
     }
 }
 

@@ -15,9 +15,8 @@ struct BackupFileTests {
         passkey = try App(site).signUp("ada")
     }
 
-    /// The sweeper writes its clock whenever it runs.
     private func rows() throws -> String {
-        try site.database.dump(["--no-create-info", "--ignore-table=\(site.database.name).sweepclock"])
+        try site.database.dump(["--no-create-info"])
     }
 
     private func plainDump(_ options: String...) throws -> String {
