@@ -32,11 +32,11 @@ struct ConsumerTests {
         return try Programs.run(["swift", "build"] + places + options, seconds: 1200)
     }
 
-    /// Options that put a failing header in front of each one that the three C libraries are reached through.
+    /// Options that put a failing header in front of each one that the C libraries are reached through.
     private func withoutHeaders() throws -> [String] {
         for library in ["CCurl", "CFastCGI", "CMariaDB", "CQREncode", "LatchkeyOpenSSL"] {
             let shim = try String(contentsOfFile: "\(Programs.checkout)/Sources/\(library)/shim.h", encoding: .utf8)
-            let headers = shim.matches(of: /#include <(.*(?:fcgi|mysql|mariadb|openssl).*)>/).map(\.1)
+            let headers = shim.matches(of: /#include <(.*(?:curl|fcgi|mysql|mariadb|openssl|qrencode).*)>/).map(\.1)
             #expect(!headers.isEmpty)
             for header in headers { try folder.write("headers/\(header)", "#error This header is not installed.\n") }
         }
