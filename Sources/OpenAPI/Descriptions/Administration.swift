@@ -39,7 +39,10 @@ extension OperationDescription {
         "adminDeleteUser": .init("Deletes an account.", takes: .account),
         "adminLogout": .init(
             "Ends an account's sessions, links, enrollments and tickets.",
-            takes: .account.adding(["revokeCodes": .boolean("Whether its recovery codes end too.").optional])),
+            takes: .account.adding([
+                "revokeCodes": .boolean("Whether its recovery codes, its tokens and links that it made end too.")
+                    .optional
+            ])),
         "adminDeletePasskey": .init(
             "Removes a passkey, which may be the last, and ends its sessions.",
             takes: .account.adding(["id": .credentialID])),

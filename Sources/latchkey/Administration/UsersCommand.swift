@@ -17,7 +17,7 @@ enum UsersCommand: Command {
           add NAME                   Make an account with no passkey, for a script that uses a token
           show USER                  Show its profile, passkeys and sessions
           update USER                Set its names or its --email; "" takes one away
-          disable USER               Refuse it from the next request on, and end its sessions and links
+          disable USER               Refuse it from the next request on, and end its sessions, links and tokens
           enable USER                Let it sign in again
           delete USER                Erase it for good; its id can never be used again
           logout USER                End its sessions and links
@@ -32,7 +32,7 @@ enum UsersCommand: Command {
         """
 
     private static let revokeCodes: Option = Option(
-        "revoke-codes", help: "With logout: also end its recovery codes and tokens")
+        "revoke-codes", help: "With logout: also end its recovery codes, its tokens, and links that it made")
     private static let query: Option = Option("query", value: "TEXT", help: "With list: the start of a name or email")
     private static let group: Option = Option(
         "group", value: "NAME", help: "With list: only its members; with add: put it there")

@@ -4,17 +4,18 @@ import Harness
 @main
 struct Benchmark {
     private static let usage: String = """
-        Usage: scripts/bench [--accounts 10000] [--clients 16] [--seconds 10] [--distance MS] [--rush CLIENTS]
-                     [--chart FILE.svg] [JOB ...]
+        Usage: scripts/bench [--accounts 10000] [--clients 16] [--seconds 10] [--rounds 1] [--distance MS]
+                     [--rush CLIENTS] [--chart FILE.svg] [JOB ...]
 
         Jobs, by default all: \(Job.allCases.map(\.rawValue).joined(separator: " ")) verifier
+        --rounds measures the jobs in turn that many times. Ratios are medians of the rounds.
         --distance puts the database that many milliseconds away, there and back.
         --rush has that many more clients sign in while each job is measured, and their CPU counts too.
-        A job may be named more than once. Keep the machine otherwise idle.
+        Keep the machine otherwise idle.
         """
 
     private var numbers: [String: Int] = [
-        "--accounts": 10_000, "--clients": 16, "--seconds": 10, "--distance": 0, "--rush": 0,
+        "--accounts": 10_000, "--clients": 16, "--seconds": 10, "--rounds": 1, "--distance": 0, "--rush": 0,
     ]
     private var chartPath: String?
     private var jobs: [Job] = []
@@ -55,8 +56,9 @@ struct Benchmark {
     /// Returns whether every request succeeded.
     private func run() throws -> Bool {
         var chart = Chart()
-        let results = jobs.isEmpty ? [] : try measureServer()
-        for result in results { chart.add(result.job.rawValue, parts: result.cpu) }
+        let rounds = jobs.isEmpty ? [] : try measureServer()
+        for line in Ratios.lines(of: rounds) { say(line) }
+        for result in rounds.last ?? [] { chart.add(result.job.rawValue, parts: result.cpu) }
         if measuresVerifier {
             say("\nOne ES256 assertion, median of \(VerifierComparison.rounds) alternating rounds")
             let times = try VerifierComparison().measure()
@@ -65,23 +67,25 @@ struct Benchmark {
             }
         }
         if let chartPath { try chart.svg.write(toFile: chartPath, atomically: true, encoding: .utf8) }
-        return results.allSatisfy { $0.failures == 0 }
+        return rounds.joined().allSatisfy { $0.failures == 0 }
     }
 
-    private func measureServer() throws -> [Measurement] {
+    private func measureServer() throws -> [[Measurement]] {
         let (accounts, clients) = (numbers["--accounts", default: 1], numbers["--clients", default: 1])
         say("Loading \(accounts) accounts and sessions")
         let site = try Site(Population(count: accounts), distance: numbers["--distance", default: 0])
         defer { site.stop() }
         say("\(clients) clients; CPU is in µs a job\n\(Measurement.heading)")
-        return try jobs.map { job in
-            if job == .userinfo { try site.app.get().getAccessTokens(on: site) }
-            _ = try Measurement(job, on: site, clients: clients, seconds: 1)
-            let result = try Measurement(
-                job, on: site, clients: clients, seconds: numbers["--seconds", default: 1],
-                rush: numbers["--rush", default: 0])
-            say(result.row)
-            return result
+        return try (0..<numbers["--rounds", default: 1]).map { round in
+            try jobs.map { job in
+                if job.needsAccessTokens { try site.app.getAccessTokens(for: site.population, port: site.port) }
+                if round == 0 { _ = try Measurement(job, on: site, clients: clients, seconds: 1) }
+                let result = try Measurement(
+                    job, on: site, clients: clients, seconds: numbers["--seconds", default: 1],
+                    rush: numbers["--rush", default: 0])
+                say(result.row)
+                return result
+            }
         }
     }
 }

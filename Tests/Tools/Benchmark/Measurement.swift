@@ -4,7 +4,10 @@ import Harness
 /// The figures of one closed-loop run: every client starts its next job as soon as its last has ended.
 struct Measurement {
     static let heading: String = columns(
-        ["job", "jobs", "per s", "CPU", "nginx", "pool", "MariaDB", "p50 ms", "p99 ms", "pool MB", "writes", "failed"])
+        [
+            "job", "jobs", "per s", "CPU", "nginx", "backend", "MariaDB", "p50 ms", "p99 ms", "pool MB", "writes",
+            "failed",
+        ])
 
     let job: Job
     let failures: Int
@@ -12,9 +15,11 @@ struct Measurement {
     let cpu: [(name: String, value: Double)]
     let row: String
 
+    var totalCPU: Double { cpu.map(\.value).reduce(0, +) }
+
     /// `rush` more clients sign in meanwhile. Their times are left out, and their failures are not.
     init(_ job: Job, on site: Site, clients: Int, seconds: Int, rush: Int = 0) throws {
-        let (rowsBefore, cpuBefore, start) = (try site.rowsWritten(), site.cpuTimes(), ContinuousClock.now)
+        let (rowsBefore, cpuBefore, start) = (try site.database.rowsWritten(), site.cpuTimes(), ContinuousClock.now)
         let runs = try simultaneously(clients + rush) { index in
             Self.repeatJob(index < clients ? job : .signin, on: site, until: start + .seconds(seconds))
         }
@@ -31,7 +36,7 @@ struct Measurement {
         let fine = [times[times.count / 2], times[times.count * 99 / 100], site.poolMegabytes]
         row = Self.columns(
             [job.rawValue] + whole.map { String(format: "%.0f", $0) } + fine.map { String(format: "%.2f", $0) }
-                + ["\(try site.rowsWritten() - rowsBefore)", "\(failures)"])
+                + ["\(try site.database.rowsWritten() - rowsBefore)", "\(failures)"])
     }
 
     private static func repeatJob(

@@ -10,18 +10,25 @@ final class RegisteredApp: Sendable {
     private let authorization: String
     private let accessTokens: Mutex<[String]> = Mutex([])
 
-    init(configuration: String) throws {
-        let command = [Programs.latchkey, "apps", "add", "Benchmark", "--config", configuration, "--json"]
-        let printed = try Programs.run(command + ["--group", "*", "--redirect-uri", Self.redirectURI]).checked()
-        let json = try JSON(parsing: Array(printed.utf8))
-        let id = json["clientId"]?.string ?? ""
-        authorization = "Basic " + Base64.standard(Array("\(id):\(json["clientSecret"]?.string ?? "")".utf8))
+    init(in folder: TemporaryFolder) throws {
+        let (id, secret) = try Self.add("Benchmark", ["--redirect-uri", Self.redirectURI], in: folder)
+        authorization = "Basic " + Base64.standard(Array("\(id):\(secret)".utf8))
         let query = [
             "client_id": id, "redirect_uri": Self.redirectURI, "response_type": "code", "state": "state",
             "nonce": "nonce", "scope": "openid profile email groups", "code_challenge": OpenIDApp.challenge,
             "code_challenge_method": "S256",
         ]
         authorizeTarget = "/latchkey/oidc/authorize?" + OpenIDApp.encode(query)
+    }
+
+    /// Registers an app for every account.
+    @discardableResult
+    static func add(_ name: String, _ options: [String], in folder: TemporaryFolder) throws -> (
+        id: String, secret: String
+    ) {
+        let command = [Programs.latchkey, "apps", "add", name, "--config", folder.path + "/latchkey.env", "--json"]
+        let json = try JSON(parsing: Array(Programs.run(command + ["--group", "*"] + options).checked().utf8))
+        return (json["clientId"]?.string ?? "", json["clientSecret"]?.string ?? "")
     }
 
     /// Gives the access token.
@@ -35,11 +42,11 @@ final class RegisteredApp: Sendable {
         return try JSON(parsing: visitor.send("/latchkey/oidc/token", form: form).body)["access_token"]?.string ?? ""
     }
 
-    /// One for each of the sessions that the `read` job uses.
-    func getAccessTokens(on site: Site) throws {
-        let visitor = Visitor(port: site.port)
-        let tokens = try (1...min(site.population.count, 1000)).map {
-            try signIn(cookie: site.population.secrets($0).cookie, as: visitor)
+    /// One for each of the sessions that the `read` job uses. They last 15 minutes.
+    func getAccessTokens(for population: Population, port: Int) throws {
+        let visitor = Visitor(port: port)
+        let tokens = try (1...min(population.count, 1000)).map {
+            try signIn(cookie: population.secrets($0).cookie, as: visitor)
         }
         accessTokens.withLock { $0 = tokens }
     }

@@ -11,15 +11,15 @@ final class Visitor {
 
     init(port: Int) { self.port = port }
 
-    /// A POST if there is `json` or a `form`. Throws unless the answer has the `status`.
+    /// A POST if there is `json` or a `form`. Throws if the answer has another `status`.
     @discardableResult
     func send(
-        _ target: String, json: JSON? = nil, form: String? = nil, status: Int = 200
+        _ target: String, to host: String = "localhost", json: JSON? = nil, form: String? = nil, status: Int? = 200
     ) throws -> (head: [Substring], body: [UInt8]) {
         let body = json?.bytes ?? Array((form ?? "").utf8)
         let type = json == nil ? "x-www-form-urlencoded" : "json"
         let request =
-            "\(body.isEmpty ? "GET" : "POST") \(target) HTTP/1.1\r\nHost: localhost:\(port)\r\n\(headers)"
+            "\(body.isEmpty ? "GET" : "POST") \(target) HTTP/1.1\r\nHost: \(host):\(port)\r\n\(headers)"
             + (body.isEmpty ? "\r\n" : "Content-Type: application/\(type)\r\nContent-Length: \(body.count)\r\n\r\n")
         let socket = try self.socket.take() ?? StreamSocket(host: "127.0.0.1", port: port, timeout: 30)
         try socket.send(Array(request.utf8) + body)
@@ -37,7 +37,7 @@ final class Visitor {
         let length = Self.value(of: "Content-Length", in: head).flatMap { Int($0) } ?? 0
         while bytes.count < headLength + length { try receive() }
         if Self.value(of: "Connection", in: head) != "close" { self.socket = socket }
-        guard head.first?.hasPrefix("HTTP/1.1 \(status)") == true else {
+        if let status, head.first?.hasPrefix("HTTP/1.1 \(status)") != true {
             throw HarnessError(String(decoding: bytes, as: UTF8.self))
         }
         return (head, Array(bytes[headLength...]))
