@@ -31,7 +31,6 @@ package final class Work {
     package var confirmation: ConfirmationService { ConfirmationService(work: self) }
     package var addPasskey: AddPasskeyService { AddPasskeyService(work: self) }
     package var sessions: SessionService { SessionService(work: self) }
-    package var appSessions: AppSessionService { AppSessionService(work: self) }
     package var admission: AdmissionService { AdmissionService(work: self) }
     package var passkeys: PasskeyService { PasskeyService(work: self) }
     package var grants: GrantService { GrantService(work: self) }

@@ -17,7 +17,7 @@ package struct AccountDirectory: AdministrativeService {
         let found = try AccountSearch(filter, site: site, onlyManaged: app != nil, at: now, in: database)
             .page(paging)
         guard !found.items.isEmpty else { return Page(items: [], next: found.next) }
-        let rows = try overviews(where: "u.id IN (\(list: found.items))")
+        let rows = try overviews(where: "u.id IN (\(set: found.items))")
         let byID = Dictionary(rows.map { ($0.account.id, $0) }) { first, _ in first }
         return Page(items: found.items.compactMap { byID[$0] }, next: found.next)
     }

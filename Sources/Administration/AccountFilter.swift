@@ -49,7 +49,7 @@ package struct AccountFilter {
     var admission: SQL {
         let isEnabled: SQL = isOnlyEnabled ? "NOT u.disabled" : "TRUE"
         guard let groups = admittedBy else { return isEnabled }
-        let isMember: SQL = "u.id IN (SELECT user_id FROM usergroup WHERE name IN (\(list: groups)))"
+        let isMember: SQL = "u.id IN (SELECT user_id FROM usergroup WHERE name IN (\(set: groups)))"
         let isAdmitted: SQL = groups.contains("*") ? "(u.account_external_id IS NULL OR \(isMember))" : isMember
         return "\(isEnabled) AND \(isAdmitted)"
     }

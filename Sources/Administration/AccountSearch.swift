@@ -79,7 +79,7 @@ struct AccountSearch {
         let kept: [UserID] = try database.column(
             """
             SELECT u.id FROM user u
-            WHERE u.id IN (\(list: batch.map(\.id))) AND \(state)
+            WHERE u.id IN (\(set: batch.map(\.id))) AND \(state)
             """)
         let ids = Set(kept)
         return batch.filter { ids.contains($0.id) }

@@ -14,9 +14,18 @@ package struct AppStore {
         tokens_term IS NOT NULL, device_term IS NOT NULL, \(secretHash), created_at, registration
         """
 
+    fileprivate static let lookup: SharedLookup<String> = SharedLookup { ids in
+        "SELECT \(columns) FROM app WHERE id IN (\(set: ids))"
+    }
+
     let database: Database
 
-    private static func app(_ row: inout Row) throws -> App {
+    /// The column is ASCII, and MariaDB refuses to compare it with other text.
+    fileprivate static func couldBeID(_ text: String) -> Bool {
+        text.utf8.count <= AppLimits.idLength && text.utf8.allSatisfy { $0 < 0x80 }
+    }
+
+    fileprivate static func app(_ row: inout Row) throws -> App {
         let id: String = try row.next()
         var settings = AppSettings(name: try row.next(), groups: groups(in: try row.next()))
         let origins: String? = try row.next()
@@ -64,8 +73,7 @@ package struct AppStore {
     }
 
     package func find(id: String) throws -> App? {
-        // The column is ASCII, and MariaDB refuses to compare it with other text.
-        guard id.utf8.count <= AppLimits.idLength, id.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
+        guard Self.couldBeID(id) else { return nil }
         return try database.first("SELECT \(Self.columns) FROM app WHERE id = \(id)", Self.app)
     }
 
@@ -128,6 +136,18 @@ package struct AppStore {
     /// Its codes and tokens work no more, and are left to the sweeper.
     func delete(_ id: String) throws {
         try database.execute("DELETE FROM app WHERE id = \(id)")
+    }
+}
+
+/// For requests that may share a batch.
+extension Work {
+    package func announce(appID id: String) {
+        if AppStore.couldBeID(id) { announce(id, to: AppStore.lookup) }
+    }
+
+    package func app(withID id: String) throws -> App? {
+        guard AppStore.couldBeID(id), var row = try rows(for: id, in: AppStore.lookup).first else { return nil }
+        return try AppStore.app(&row)
     }
 }
 

@@ -76,7 +76,7 @@ struct AccountRevocations {
             """)
         let removed: [Int] = try database.column("SELECT c.id FROM \(passkeys) c WHERE \(wasRemoved)")
         for start in stride(from: 0, to: removed.count, by: 1000) {
-            try database.execute("DELETE FROM \(passkeys) WHERE id IN (\(list: removed[start...].prefix(1000)))")
+            try database.execute("DELETE FROM \(passkeys) WHERE id IN (\(set: removed[start...].prefix(1000)))")
         }
         // A counter that went back would let in a clone of the authenticator.
         try database.execute(

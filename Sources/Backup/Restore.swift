@@ -96,7 +96,7 @@ package struct Restore {
             FROM information_schema.key_column_usage k JOIN information_schema.referential_constraints r
                 ON r.table_name = k.table_name AND r.constraint_name = k.constraint_name
             WHERE k.table_schema = DATABASE() AND r.constraint_schema = DATABASE() AND r.delete_rule = 'CASCADE'
-                AND k.table_name IN (\(list: TableRule.all.map(\.table)))
+                AND k.table_name IN (\(set: TableRule.all.map(\.table)))
             """
         ) { (table: try $0.next(), column: try $0.next(), parent: try $0.next(), parentColumn: try $0.next()) }
         for key in keys {

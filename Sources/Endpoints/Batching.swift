@@ -14,20 +14,23 @@ package enum Lane: Int, CaseIterable, Sendable {
     case signIns
     case signUpBegins
     case signUps
+    /// The two steps of a sign-in to an app by OpenID Connect.
+    case appCodes
+    case appTokens
 
     /// A request that only reads is never tried again alone, so its batch waits and retries as it would itself.
-    package var timeouts: Timeouts { self == .sessions || self == .accessTokens ? .request : .shared }
+    package var timeouts: Timeouts { (takesWrites ? Timeouts.shared : .request).onOneConnection }
 
     /// The longest that a batch waits to fill, under load. The more a batch saves, the longer that is worth.
     package var linger: Duration {
         switch self {
         case .challenges: .zero
         case .sessions, .accessTokens: .milliseconds(1)
-        case .signIns, .signUpBegins, .signUps: .milliseconds(5)
+        case .signIns, .signUpBegins, .signUps, .appCodes, .appTokens: .milliseconds(5)
         }
     }
 
-    var takesWrites: Bool { self == .signIns || self == .signUpBegins || self == .signUps }
+    var takesWrites: Bool { self != .sessions && self != .accessTokens && self != .challenges }
 }
 
 /// How an endpoint's requests join batches. Both members are only hints: a wrong one costs time, and changes no answer.
@@ -36,6 +39,13 @@ package struct Batching: Sendable {
     let lane: @Sendable (Request) -> Lane?
     /// Tells the batch what the guard and the handler will look up.
     let announce: @Sendable (RequestContext) throws -> Void
+
+    package init(
+        lane: @escaping @Sendable (Request) -> Lane?, announce: @escaping @Sendable (RequestContext) throws -> Void
+    ) {
+        self.lane = lane
+        self.announce = announce
+    }
 
     /// For an endpoint that writes nothing, and reads only what `announce` names.
     package static func reading(in lane: Lane, announce: @escaping @Sendable (RequestContext) throws -> Void)
@@ -76,7 +86,7 @@ extension Endpoint {
 
 extension Request {
     /// Whether the word is anywhere in the query or the body.
-    fileprivate func mentions(_ word: String) -> Bool {
+    package func mentions(_ word: String) -> Bool {
         let word = Array(word.utf8)
         // `firstRange(of:)` would cost a tenth of a sign-in.
         func occurs(in bytes: [UInt8]) -> Bool {

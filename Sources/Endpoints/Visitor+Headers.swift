@@ -6,7 +6,7 @@ extension Visitor {
     package var identityHeaders: [(name: String, value: String)] {
         [
             ("Latchkey-User-Id", account.id.description),
-            ("Latchkey-Username", PercentEncoding.encode(account.username ?? "").replacing("%40", with: "@")),
+            ("Latchkey-Username", PercentEncoding.encode(account.username ?? "", sparing: "@")),
             ("Latchkey-Display-Name", PercentEncoding.encode(account.displayName)),
             ("Latchkey-Email", verifiedEmail),
             ("Latchkey-Groups", GroupName.header(groups)),

@@ -15,15 +15,12 @@ struct GatedRequest {
     }
 
     let place: Place
-    /// The host and port that the visitor asked for, which anyone can choose.
-    let address: HostAndPort?
     /// Only a gated host takes one.
     private(set) var token: ShownToken?
     private let request: Request
 
     init(_ request: Request) throws {
         self.request = request
-        address = request["LATCHKEY_GATE_HOST"].flatMap { HostAndPort($0[...]) }
         switch (request["LATCHKEY_GATE"], request["LATCHKEY_GATE_APP"]) {
         case ("location", _): place = .location
         case ("host", _): place = .app(.host(Self.blockName(in: request)))
@@ -34,6 +31,8 @@ struct GatedRequest {
         if case .app = place { token = ShownToken(in: request) }
     }
 
+    /// The host and port that the visitor asked for, which anyone can choose.
+    var address: HostAndPort? { request["LATCHKEY_GATE_HOST"].flatMap { HostAndPort($0[...]) } }
     /// The first name of nginx's server block.
     var blockName: String { Self.blockName(in: request) }
     /// The path and the query, as the visitor sent them.

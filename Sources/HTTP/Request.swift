@@ -20,11 +20,16 @@ package struct Request: Sendable {
     }
 
     package subscript(name: String) -> String? {
-        parameters.first { $0.name == name }?.value
+        parameters.indices.first { isNamed(name, at: $0) }.map { parameters[$0].value }
     }
 
     package func values(of name: String) -> [String] {
-        parameters.compactMap { $0.name == name ? $0.value : nil }
+        parameters.indices.compactMap { isNamed(name, at: $0) ? parameters[$0].value : nil }
+    }
+
+    /// A request is asked for dozens of names, and their lengths rule out most parameters at no cost.
+    private func isNamed(_ name: String, at index: Int) -> Bool {
+        parameters[index].name.utf8.count == name.utf8.count && parameters[index].name == name
     }
 
     package var method: String { self["REQUEST_METHOD"] ?? "GET" }

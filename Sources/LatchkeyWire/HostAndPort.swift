@@ -12,17 +12,22 @@ package struct HostAndPort: Sendable, Equatable {
     }
 
     package init?(_ text: Substring) {
-        let isBracketed = text.hasPrefix("[")
-        let body = isBracketed ? text.dropFirst() : text
-        let name = body.prefix { $0 != (isBracketed ? "]" : ":") }
-        let alphabet = isBracketed ? "0123456789abcdef:." : "0123456789abcdefghijklmnopqrstuvwxyz.-_"
-        var rest = body[name.endIndex...]
-        guard !name.isEmpty, name.allSatisfy(\.isASCII), name.lowercased().allSatisfy(alphabet.contains),
-            !isBracketed || rest.popFirst() == "]"
-        else { return nil }
-        host = name.lowercased()
-        port = UInt16(rest.dropFirst()).map(Int.init)
-        guard rest.isEmpty || rest == ":\(port ?? 0)" && port != 0 else { return nil }
+        var rest = ArraySlice(text.utf8)
+        let isBracketed = rest.first == UInt8(ascii: "[")
+        if isBracketed { rest.removeFirst() }
+        let name = rest.prefix { byte in
+            switch Unicode.Scalar(byte) {
+            case "0"..."9", "a"..."f", "A"..."F", ".": true
+            case "g"..."z", "G"..."Z", "-", "_": !isBracketed
+            case ":": isBracketed
+            default: false
+            }
+        }
+        rest.removeFirst(name.count)
+        guard !name.isEmpty, !isBracketed || rest.popFirst() == UInt8(ascii: "]") else { return nil }
+        host = String(decoding: name, as: UTF8.self).asciiLowercased
+        port = UInt16(String(decoding: rest.dropFirst(), as: UTF8.self)).map(Int.init)
+        guard rest.isEmpty || rest.elementsEqual(":\(port ?? 0)".utf8) && port != 0 else { return nil }
     }
 
     package var text: String {

@@ -6,23 +6,35 @@ package enum PercentEncoding {
         case literal
     }
 
-    /// Encodes everything but the unreserved characters.
-    package static func encode(_ text: String) -> String {
-        var output = ""
-        for byte in text.utf8 {
-            switch Unicode.Scalar(byte) {
-            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~": output.unicodeScalars.append(Unicode.Scalar(byte))
-            default: output += "%" + Hex.encode([byte]).uppercased()
-            }
-        }
-        return output
+    /// Encodes everything but the unreserved characters, and `spared`.
+    package static func encode(_ text: String, sparing spared: Unicode.Scalar? = nil) -> String {
+        encode(
+            text,
+            except: { scalar in
+                switch scalar {
+                case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~": true
+                default: scalar == spared
+                }
+            })
     }
 
     /// Encodes only `%` and what is not printable ASCII, so that ordinary text reaches an app as it is.
     package static func encodeForHeader(_ text: String) -> String {
-        let isPlain: (UInt8) -> Bool = { (0x20...0x7e).contains($0) && $0 != UInt8(ascii: "%") }
-        if text.utf8.allSatisfy(isPlain) { return text }
-        return text.utf8.map { isPlain($0) ? String(Unicode.Scalar($0)) : "%" + Hex.encode([$0]).uppercased() }.joined()
+        encode(text, except: { (" "..."~").contains($0) && $0 != "%" })
+    }
+
+    /// `isPlain` is asked about each byte, and must hold only for ASCII.
+    private static func encode(_ text: String, except isPlain: (Unicode.Scalar) -> Bool) -> String {
+        if text.utf8.allSatisfy({ isPlain(Unicode.Scalar($0)) }) { return text }
+        var output: [UInt8] = []
+        for byte in text.utf8 {
+            if isPlain(Unicode.Scalar(byte)) {
+                output.append(byte)
+            } else {
+                output += ("%" + Hex.encode([byte]).uppercased()).utf8
+            }
+        }
+        return String(decoding: output, as: UTF8.self)
     }
 
     /// Nil unless the result is UTF-8 without too many combining marks in a row. A `%` that starts no escape stands

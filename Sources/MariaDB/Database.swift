@@ -181,7 +181,7 @@ package final class Database {
     private var borrows: Bool { timeouts.use == .request || timeouts.use == .shared }
 
     private func withConnection<Result>(lockSeconds: UInt32, _ work: () throws -> Result) throws -> Result {
-        let owner = timeouts.use == .shared ? ObjectIdentifier(self) : nil
+        let owner = timeouts.keepsToOneConnection ? ObjectIdentifier(self) : nil
         if borrows {
             connection = try cluster.connections.borrow(for: owner, from: cluster, timeouts: timeouts)
         } else if connection?.generation != cluster.generation {

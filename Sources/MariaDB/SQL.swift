@@ -41,18 +41,33 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     /// A condition that holds if any of these does, in brackets.
     package mutating func appendInterpolation(anyOf conditions: [SQL]) {
         text += "(FALSE"
-        for condition in conditions {
+        for condition in conditions.padded {
             text += " OR "
             appendInterpolation(condition)
         }
         text += ")"
     }
 
-    /// Values joined by commas, as for `IN`.
+    /// Values joined by commas.
     package mutating func appendInterpolation(list values: some Sequence<some SQLValue>) {
         for (index, value) in values.enumerated() {
             text += index > 0 ? ", ?" : "?"
             self.values.append(value.sqlValue)
         }
+    }
+
+    /// Values joined by commas, for `IN`.
+    package mutating func appendInterpolation(set values: some Sequence<some SQLValue>) {
+        appendInterpolation(list: values.map { $0.sqlValue }.padded)
+    }
+}
+
+extension Array {
+    /// Repeats the first element until the length is a power of two. Each length of a list is a statement of its own,
+    /// which every connection prepares and keeps, at 10 KB or more apiece.
+    fileprivate var padded: Array {
+        var padded = self
+        while padded.count.nonzeroBitCount > 1 { padded.append(self[0]) }
+        return padded
     }
 }

@@ -26,7 +26,7 @@ package struct TokenCheck: Service {
         FROM personaltoken t STRAIGHT_JOIN app a ON a.tokens_term = t.tokens_term AND a.gate_host IS NOT NULL
         STRAIGHT_JOIN user u ON u.id = t.user_id AND NOT u.disabled AND u.site_id = ''
         LEFT JOIN usergroup g ON g.user_id = u.id
-        WHERE t.id IN (\(list: ids))
+        WHERE t.id IN (\(set: ids))
         """
     }
 

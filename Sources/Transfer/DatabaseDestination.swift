@@ -15,7 +15,7 @@ struct DatabaseDestination: ImportDestination, Service {
         var existing = ExistingAccounts()
         existing.owners = try database.owners(of: candidates.flatMap { $0.uniqueKeys + $0.lookalikes })
         for ids in candidates.compactMap({ existing.owners[$0.id] }).chunks {
-            for record in try Exporter(from: database).records(where: "u.id IN (\(list: ids))") {
+            for record in try Exporter(from: database).records(where: "u.id IN (\(set: ids))") {
                 existing.records[record.account.id.key] = record
             }
         }
@@ -49,7 +49,7 @@ struct DatabaseDestination: ImportDestination, Service {
         let records = candidates.map(\.record)
         // An unfinished sign-up reserves nothing.
         for ids in records.map(\.account.id).chunks {
-            try database.execute("DELETE FROM userchallenge WHERE user_id IS NULL AND wanted_id IN (\(list: ids))")
+            try database.execute("DELETE FROM userchallenge WHERE user_id IS NULL AND wanted_id IN (\(set: ids))")
         }
         try database.insert(
             records.map(userRow),

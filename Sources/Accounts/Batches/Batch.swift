@@ -62,14 +62,14 @@ extension Work {
     }
 
     /// In a batch the write is only held, so nothing but making the answer may follow.
-    func commit<Kind: SharedWrite>(_ write: Kind) throws {
+    package func commit<Kind: SharedWrite>(_ write: Kind) throws {
         guard let batch else { return try Kind.commit([write], to: database) }
         guard batch.takesWrites, heldWrite == nil else { throw MustRunAlone() }
         heldWrite = write
     }
 
     /// Leaves a batch, for a request that is costly to check or whose write would be refused there.
-    func requireAlone() throws {
+    package func requireAlone() throws {
         guard batch == nil else { throw MustRunAlone() }
     }
 }

@@ -26,7 +26,7 @@ protocol BatchQuery: AnyObject {
 
 /// The keys that the requests of one batch announced to a lookup, and then their rows.
 final class Announced<Key: Equatable>: BatchQuery {
-    /// The most keys in one statement, since each number of them is prepared and kept.
+    /// The most keys in one statement.
     private static var limit: Int { 16 }
 
     private let lookup: SharedLookup<Key>

@@ -31,7 +31,7 @@ extension EventStore {
             ORDER BY id DESC LIMIT \(count))
             """
         }
-        let recent = latest(Limits.ownEvents, where: "action IN (\(list: OwnEvent.actions))")
+        let recent = latest(Limits.ownEvents, where: "action IN (\(set: OwnEvent.actions))")
         let browsers = latest(
             Limits.ownAlarms, where: "action = \(Event.Action.signIn) AND detail = \(Event.newBrowserDetail)")
         let passkeys = latest(Limits.ownAlarms, where: "action = \(Event.Action.addPasskey)")

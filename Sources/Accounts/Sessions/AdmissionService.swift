@@ -14,7 +14,7 @@ package struct Requirements: Sendable {
 
     /// `group` is one name, or several with commas between them.
     package init(group: String, maxAge: Int?, isConfigured: Bool) {
-        groups = GroupName.list(column: group).compactMap { (try? GroupName($0).text) ?? $0.trimmed.nonEmpty }
+        groups = GroupName.list(column: group).compactMap { (try? GroupName.orEveryone($0)) ?? $0.trimmed.nonEmpty }
         self.maxAge = maxAge
         self.isConfigured = isConfigured
     }

@@ -29,7 +29,7 @@ struct EventThinning {
                 let surplus = try Self.surplus(of: id, since: yesterday, in: database)
                 for start in stride(from: 0, to: surplus.count, by: Self.batchSize) where !shouldStop() {
                     let batch = Array(surplus.dropFirst(start).prefix(Self.batchSize))
-                    try database.execute("DELETE FROM event WHERE id IN (\(list: batch))")
+                    try database.execute("DELETE FROM event WHERE id IN (\(set: batch))")
                 }
             }
             position = page.upperBound

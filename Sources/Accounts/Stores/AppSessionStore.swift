@@ -36,19 +36,30 @@ package struct AppSessionStore {
         "FIND_IN_SET(CAST(\(name) AS BINARY), CAST(a.group_names AS BINARY))"
     }
 
-    /// Nil if the session never signed in to the app, or if that has been ended.
-    func lastSignIn(of session: SessionID, to appID: String) throws -> Date? {
-        try database.value(
-            "SELECT signed_in_at FROM appsession WHERE session_id = \(session) AND app_id = \(appID) AND logout IS NULL"
-        )
+    /// Leaves out those whose session has signed in to the app after `time`, unless that has been ended.
+    func unrecorded(_ signIns: [AppSignIn], since time: Date) throws -> [AppSignIn] {
+        let keys: [SQL] = signIns.map { "session_id = \($0.session) AND app_id = \($0.appID)" }
+        let recent = try database.rows(
+            """
+            SELECT session_id, app_id FROM appsession FORCE INDEX (PRIMARY)
+            WHERE \(anyOf: keys) AND signed_in_at > \(time) AND logout IS NULL
+            """
+        ) { (session: try $0.next(SessionID.self), appID: try $0.next(String.self)) }
+        return signIns.filter { signIn in !recent.contains { $0 == (signIn.session, signIn.appID) } }
     }
 
-    func store(_ session: SessionID, of id: UserID, to appID: String, at now: Date) throws {
+    func store(_ signIns: [AppSignIn], at now: Date) throws {
+        let rows: [SQL] = signIns.map { "(\($0.session), \($0.appID), \($0.owner), \(now))" }
         try database.execute(
             """
-            INSERT INTO appsession (session_id, app_id, user_id, signed_in_at) VALUES (\(session), \(appID), \(id), \(now))
+            INSERT INTO appsession (session_id, app_id, user_id, signed_in_at) VALUES \(list: rows)
             ON DUPLICATE KEY UPDATE signed_in_at = VALUES(signed_in_at), logout = NULL
             """)
+    }
+
+    func owners(among ids: [UserID], ofMoreThan rows: Int) throws -> [UserID] {
+        try database.column(
+            "SELECT user_id FROM appsession WHERE user_id IN (\(set: ids)) GROUP BY user_id HAVING COUNT(*) > \(rows)")
     }
 
     /// How many rows the account has for each app.

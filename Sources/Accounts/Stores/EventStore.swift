@@ -16,7 +16,7 @@ package struct EventStore {
     package func insert(_ events: [Event]) throws { try database.commit(Self.recording(events)) }
 
     /// The events, and their deliveries to webhooks.
-    static func recording(_ events: [Event]) -> [Write] {
+    package static func recording(_ events: [Event]) -> [Write] {
         [inserting(events), OutboxWrites.announcingLastEvents(events.count)]
     }
 
@@ -84,7 +84,7 @@ package struct EventStore {
             SELECT id FROM event FORCE INDEX (subject) WHERE user_id <=> \(id) AND anonymous = TRUE
             ORDER BY id DESC LIMIT 16 OFFSET \(kept)
             """)
-        if !surplus.isEmpty { try database.execute("DELETE FROM event WHERE id IN (\(list: surplus))") }
+        if !surplus.isEmpty { try database.execute("DELETE FROM event WHERE id IN (\(set: surplus))") }
     }
 
     package func hasMore(than count: Int, of id: UserID) throws -> Bool {

@@ -32,7 +32,7 @@ struct SigningPasskey: Sendable {
         SELECT c.credential_id, c.id, c.public_key, c.sign_count, c.backup_eligible, c.backed_up, \(Account.columns),
             u.imported_handle, c.user_handle, c.user_handle_known, u.disabled, UTC_TIMESTAMP()
         FROM usercredential c STRAIGHT_JOIN user u ON u.id = c.user_id
-        WHERE c.credential_id IN (\(list: credentialIDs))
+        WHERE c.credential_id IN (\(set: credentialIDs))
         """
     }
 
@@ -132,7 +132,7 @@ package struct PasskeyStore {
     /// Notes a use of passkeys whose counter and flags stay as they are. Fails if one of them is gone.
     static func notingUse(of ids: Set<Int>, at time: Date) -> Write {
         Write(
-            "UPDATE usercredential SET last_used_at = \(time), use_count = use_count + 1 WHERE id IN (\(list: ids))",
+            "UPDATE usercredential SET last_used_at = \(time), use_count = use_count + 1 WHERE id IN (\(set: ids))",
             matching: ids.count, else: Refusal.passkeyChanged)
     }
 

@@ -51,7 +51,7 @@ package struct ReservedNameStore {
             && database.exists(
                 """
                 SELECT 1 FROM reservedname
-                WHERE name_hash IN (\(list: names.map(ReservedName.hash))) AND (\(isStaff) OR EXISTS (\(Self.anyApp)))
+                WHERE name_hash IN (\(set: names.map(ReservedName.hash))) AND (\(isStaff) OR EXISTS (\(Self.anyApp)))
                 """)
     }
 

@@ -34,7 +34,7 @@ struct StoredSession {
     let groups: [String]
 
     static let lookup: SharedLookup<SessionID> = SharedLookup { ids in
-        "SELECT \(SessionRows.columns) FROM usersession s \(SessionRows.joins) WHERE s.id IN (\(list: ids))"
+        "SELECT \(SessionRows.columns) FROM usersession s \(SessionRows.joins) WHERE s.id IN (\(set: ids))"
     }
 
     init?(_ rows: [Row]) throws {
@@ -127,7 +127,7 @@ package struct SessionStore {
 
     func noteSeen(_ ids: [SessionID], at now: Date) throws {
         try database.execute(
-            "UPDATE usersession SET last_seen_at = GREATEST(last_seen_at, \(now)) WHERE id IN (\(list: ids))")
+            "UPDATE usersession SET last_seen_at = GREATEST(last_seen_at, \(now)) WHERE id IN (\(set: ids))")
     }
 
     func noteChecked(_ id: SessionID, at now: Date) throws {

@@ -80,7 +80,7 @@ package struct UserStore {
     /// Whether any of the ids is an account's, or is `isSpokenFor`.
     func isTaken(anyOf ids: [UserID]) throws -> Bool {
         try database.exists(
-            "SELECT 1 FROM user WHERE id_key IN (\(list: ids.map { $0.key })) UNION ALL \(Self.spokenFor(ids))")
+            "SELECT 1 FROM user WHERE id_key IN (\(set: ids.map { $0.key })) UNION ALL \(Self.spokenFor(ids))")
     }
 
     /// Whether any of the ids was a deleted account's, or is an account's user handle.
@@ -88,14 +88,14 @@ package struct UserStore {
 
     private static func spokenFor(_ ids: [UserID]) -> SQL {
         """
-        SELECT 1 FROM user WHERE imported_handle IN (\(list: ids.map { Base64.url($0.handle) }))
-        UNION ALL SELECT 1 FROM retired WHERE kind = 'user' AND id_hash IN (\(list: ids.map { $0.retiredHash }))
+        SELECT 1 FROM user WHERE imported_handle IN (\(set: ids.map { Base64.url($0.handle) }))
+        UNION ALL SELECT 1 FROM retired WHERE kind = 'user' AND id_hash IN (\(set: ids.map { $0.retiredHash }))
         """
     }
 
     func isTaken(anyOfNames names: [String]) throws -> Bool {
         try !names.isEmpty
-            && database.exists("SELECT 1 FROM user WHERE username_key IN (\(list: names.map(Username.key)))")
+            && database.exists("SELECT 1 FROM user WHERE username_key IN (\(set: names.map(Username.key)))")
     }
 
     /// Whether a user handle means another account of the same site, as its id or as one of its handles.
@@ -105,7 +105,7 @@ package struct UserStore {
         let isOther: SQL = "u.id <> \(owner.id) AND u.site_id = \(owner.site.column)"
         return try database.exists(
             """
-            SELECT 1 FROM user u WHERE u.id_key IN (\(list: keys + [""])) AND \(isOther)
+            SELECT 1 FROM user u WHERE u.id_key IN (\(set: keys + [""])) AND \(isOther)
             UNION ALL SELECT 1 FROM user u WHERE u.imported_handle = \(text) AND \(isOther)
             UNION ALL SELECT 1 FROM usercredential c JOIN user u ON u.id = c.user_id
                 WHERE c.user_handle = \(text) AND \(isOther)
@@ -118,8 +118,12 @@ package struct UserStore {
     /// has no locks across nodes: it sees that both changed the same row, and aborts one.
     @discardableResult
     package func lock(_ id: UserID) throws -> Bool {
-        try database.execute("UPDATE user SET revision = revision + 1 WHERE id = \(id)")
+        try lock(all: [id])
         return try isEnabled(id)
+    }
+
+    func lock(all ids: [UserID]) throws {
+        try database.execute("UPDATE user SET revision = revision + 1 WHERE id IN (\(set: ids))")
     }
 
     func isEnabled(_ id: UserID) throws -> Bool {

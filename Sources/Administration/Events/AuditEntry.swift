@@ -33,7 +33,7 @@ package struct AuditEntry: Sendable {
             SELECT event_id, at, action, refusal, anonymous, user_id, username, external_id,
                 (SELECT s.client_id FROM admin_site_events s WHERE s.event_id = admin_events.event_id), actor_kind, actor_id,
                 actor_name, detail, passkey_name, address, user_agent, request_id
-            FROM admin_events WHERE event_id IN (\(list: ids)) ORDER BY event_id
+            FROM admin_events WHERE event_id IN (\(set: ids)) ORDER BY event_id
             """, AuditEntry.init)
     }
 

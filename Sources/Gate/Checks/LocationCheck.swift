@@ -12,7 +12,7 @@ struct LocationCheck {
     private static let lookup: SharedLookup<SessionID> = SharedLookup { ids in
         """
         SELECT s.id, \(AppStore.anyIsGated), \(SessionRows.columns) FROM usersession s \(SessionRows.joins)
-        WHERE s.id IN (\(list: ids))
+        WHERE s.id IN (\(set: ids))
         """
     }
 
@@ -24,9 +24,9 @@ struct LocationCheck {
     private let isOnFirstHost: Bool
 
     init(_ context: RequestContext, _ request: GatedRequest, mayShareFirstHost: Bool) throws {
-        let origins = context.settings.origins
-        let asked = origins.filter { $0.host == request.address?.host }
-        let port = request.address?.port ?? 443
+        let (origins, address) = (context.settings.origins, request.address)
+        let asked = origins.filter { $0.host == address?.host }
+        let port = address?.port ?? 443
         guard
             let origin = asked.first(where: { $0.port == port }) ?? asked.first
                 ?? origins.first(where: { $0.host == request.blockName })

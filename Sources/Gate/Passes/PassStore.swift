@@ -20,7 +20,7 @@ struct StoredPass {
             \(SessionRows.columns)
         FROM gatepass p STRAIGHT_JOIN app a ON a.id = p.app_id AND a.gate_host IS NOT NULL
             STRAIGHT_JOIN usersession s ON s.id = p.session_id AND \(DeviceSession.opensApp) \(SessionRows.joins)
-        WHERE p.id IN (\(list: ids))
+        WHERE p.id IN (\(set: ids))
         """
     }
 

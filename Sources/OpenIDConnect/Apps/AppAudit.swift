@@ -32,6 +32,7 @@ struct AppAudit: Service {
     }
 
     func record(_ error: OAuthError, of attempt: Attempt) throws {
+        try work.requireAlone()
         guard attempt.isProven || provider.refusalAllowance.take(at: now) else { return }
         let detail = (attempt.app.map { $0.name + ": " } ?? "") + error.description
         var event = work.audit.event(attempt.action, about: attempt.account, detail: detail)
@@ -42,10 +43,10 @@ struct AppAudit: Service {
     }
 }
 
-extension AppStore {
+extension Work {
     /// The app that a request names.
-    func named(by clientID: String?) throws -> App {
-        guard let clientID, let app = try find(id: clientID), app.settings.isOpenID else {
+    func app(namedBy clientID: String?) throws -> App {
+        guard let clientID, let app = try app(withID: clientID), app.settings.isOpenID else {
             // A long value that is not one of our ids may be a secret, pasted into the wrong field.
             let shown = clientID.map {
                 $0.utf8.count > 24 && Hex.decode($0)?.count != 16 ? $0.clipped(to: 4) + "…" : $0

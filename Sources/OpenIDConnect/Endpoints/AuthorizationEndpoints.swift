@@ -17,12 +17,18 @@ struct AuthorizationEndpoints: Sendable {
         [
             .forBrowsers("oidc_authorize", at: .authorize, methods: ["GET", "POST"], of: provider) { context, session in
                 try Authorizing(provider, context) { try context.request.formOrQuery() }.answer(in: session)
-            },
+            }.batched(as: Batching(lane: { _ in .appCodes }, announce: Self.announce)),
             .forBrowsers("oidc_approve", at: .approve, methods: ["POST"], of: provider) { context, session in
                 try Authorizing(provider, context) { try Parameters(parsing: context.request.query) }.answer(
                     in: session)
             },
         ]
+    }
+
+    private static func announce(_ context: RequestContext) throws {
+        let work = try context.work
+        if let cookie = context.cookies.session { work.sessions.announce(cookie.sessionID) }
+        work.announce(appID: try context.request.formOrQuery().required("client_id"))
     }
 }
 
@@ -47,7 +53,7 @@ private struct Authorizing {
         (parameters, app, wayBack) = try AppAudit(work: work, provider: provider).attempt(.appSignIn) {
             attempt in
             let parameters = try read()
-            let app = try work.database.apps.named(by: parameters.optional("client_id"))
+            let app = try work.app(namedBy: parameters.optional("client_id"))
             attempt.app = app
             let redirectURI = try app.redirectURI(parameters.optional("redirect_uri"))
             return (parameters, app, try WayBack(to: redirectURI, for: parameters, from: provider))

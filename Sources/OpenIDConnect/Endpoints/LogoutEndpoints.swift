@@ -93,7 +93,7 @@ struct LogoutEndpoints: Sendable {
                 throw OAuthError(
                     .invalidRequest, "post_logout_redirect_uri needs id_token_hint or client_id.", received: requested)
             }
-            let app = try work.database.apps.named(by: appID)
+            let app = try work.app(namedBy: appID)
             attempt.app = app
             redirectURI = try app.logoutURI(requested)
         }

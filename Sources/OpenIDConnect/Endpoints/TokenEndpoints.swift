@@ -10,12 +10,24 @@ import Settings
 
 /// The endpoints at which an app gets, uses, checks and revokes its tokens.
 struct TokenEndpoints: Sendable {
+    /// Refreshes and device codes go alone.
+    private static let exchanges: Batching = Batching { request in
+        request.mentions("authorization_code") ? .appTokens : nil
+    } announce: { context in
+        let (work, form) = (try context.work, try context.request.form())
+        let credentials = try ClientCredentials(authorization: context.request["HTTP_AUTHORIZATION"], form: form)
+        work.announce(appID: credentials.id)
+        guard let code = OpaqueToken(try form.required("code"), kind: .code) else { return }
+        work.announce(code.id, to: Authorization.lookup)
+        work.announce(.all, to: StoredKey.lookup)
+    }
+
     let provider: Provider
 
     var endpoints: [Endpoint] {
         [
             .forApps("oidc_device", at: .device, methods: ["POST"], writes: true, device),
-            .forApps("oidc_token", at: .token, methods: ["POST"], writes: true, token),
+            .forApps("oidc_token", at: .token, methods: ["POST"], writes: true, token).batched(as: Self.exchanges),
             .forApps("oidc_userinfo", at: .userinfo, methods: ["GET", "POST"], writes: false, userinfo)
                 .batched(as: .reading(in: .accessTokens, announce: Self.announceAccessToken)),
             .forApps("oidc_introspect", at: .introspect, methods: ["POST"], writes: true, introspect),
@@ -129,7 +141,7 @@ struct TokenEndpoints: Sendable {
         return try AppAudit(work: work, provider: provider).attempt(action) { attempt in
             let form = try context.request.form()
             let credentials = try ClientCredentials(authorization: context.request["HTTP_AUTHORIZATION"], form: form)
-            let app = try work.database.apps.named(by: credentials.id)
+            let app = try work.app(namedBy: credentials.id)
             attempt.app = app
             try app.authenticate(credentials)
             return try body(app, form, &attempt)

@@ -1,3 +1,4 @@
+import Accounts
 import FoundationEssentials
 import MariaDB
 import OAuth
@@ -12,20 +13,32 @@ struct StoredKey: Sendable {
     let signsFrom: Date?
 }
 
+extension StoredKey {
+    /// The table is small, so every request asks for the whole of it.
+    enum Choice: Int, SQLValue { case all }
+
+    /// Oldest first.
+    static let lookup: SharedLookup<Choice> = SharedLookup { _ in query }
+
+    fileprivate static let query: SQL = """
+        SELECT \(Choice.all), serial, modulus, exponent, encrypted_key, created_at, signs_from
+        FROM signingkey ORDER BY serial
+        """
+
+    init(_ row: consuming Row) throws {
+        _ = try row.next(Choice.self)
+        self.init(
+            serial: try row.next(), publicKey: JSONWebKey(modulus: try row.next(), exponent: try row.next()),
+            encrypted: try row.next(), createdAt: try row.next(), signsFrom: try row.next())
+    }
+}
+
 /// The `signingkey` table.
 struct SigningKeyStore {
     let database: Database
 
     /// Oldest first.
-    func all() throws -> [StoredKey] {
-        try database.rows(
-            "SELECT serial, modulus, exponent, encrypted_key, created_at, signs_from FROM signingkey ORDER BY serial"
-        ) { row in
-            StoredKey(
-                serial: try row.next(), publicKey: JSONWebKey(modulus: try row.next(), exponent: try row.next()),
-                encrypted: try row.next(), createdAt: try row.next(), signsFrom: try row.next())
-        }
-    }
+    func all() throws -> [StoredKey] { try database.rows(StoredKey.query).map { try StoredKey($0) } }
 
     func insert(_ keys: [StoredKey]) throws {
         let rows: [SQL] = keys.map { key in

@@ -85,8 +85,9 @@ package struct SigningKeys: Service {
 
     /// Makes the first keys if there are none.
     private func stored() throws -> [StoredKey] {
-        let keys = try database.signingKeys.all()
+        let keys = try work.rows(for: .all, in: StoredKey.lookup).map { try StoredKey($0) }
         guard keys.isEmpty else { return keys }
+        try work.requireAlone()
         do {
             try Self.firstUse.withLock { _ in
                 if try database.signingKeys.all().isEmpty { try database.signingKeys.insert(makePair(after: 0)) }

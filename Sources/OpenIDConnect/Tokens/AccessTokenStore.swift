@@ -20,7 +20,7 @@ struct StoredAccessToken: Sendable {
         SELECT t.id, t.token_hash, t.scopes, t.expires_at, a.id, a.group_names, a.claims, \(BackingSession.columns)
         FROM apptoken t STRAIGHT_JOIN appauthorization z ON z.id = t.authorization_id
         \(BackingSession.joins)
-        WHERE t.id IN (\(list: ids))
+        WHERE t.id IN (\(set: ids))
         """
     }
 
@@ -41,14 +41,21 @@ struct StoredAccessToken: Sendable {
 struct AccessTokenStore {
     let database: Database
 
-    func insert(_ token: OpaqueToken, of authorization: Authorization, scopes: Scopes, expiresAt: Date) throws {
-        let holder = authorization.holder
-        try database.execute(
-            """
-            INSERT INTO apptoken (id, authorization_id, holder, token_hash, scopes, expires_at)
-            VALUES (\(token.id), \(authorization.id), \(holder.value), \(token.hash), \(scopes), \(expiresAt))
-            """)
-        try holder.trim("apptoken", where: "TRUE", by: "id DESC", keeping: ProviderLimits.accessTokens, in: database)
+    static func inserting(_ grants: [NewTokens]) -> Write {
+        let rows = grants.map { grant -> SQL in
+            let (token, authorization) = (grant.tokens.access, grant.authorization)
+            return """
+                (\(token.id), \(authorization.id), \(authorization.holder.value), \(token.hash), \
+                \(grant.tokens.scopes), \(grant.issuedAt + ProviderLimits.tokenLife))
+                """
+        }
+        return Write(
+            "INSERT INTO apptoken (id, authorization_id, holder, token_hash, scopes, expires_at) VALUES \(list: rows)")
+    }
+
+    func trim(_ holders: [Holder]) throws {
+        try Holder.trim(
+            holders, in: "apptoken", where: "TRUE", by: "id DESC", keeping: ProviderLimits.accessTokens, of: database)
     }
 
     func delete(_ id: [UInt8]) throws {

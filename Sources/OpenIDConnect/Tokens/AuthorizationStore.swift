@@ -24,6 +24,28 @@ struct Authorization: Sendable {
     var holder: Holder { Holder(session.person.account.id, at: appID) }
 }
 
+extension Authorization {
+    static let lookup: SharedLookup<[UInt8]> = SharedLookup(query: query)
+
+    fileprivate static func query(_ ids: [Value]) -> SQL {
+        """
+        SELECT z.id, z.app_id, z.scopes, z.checked_at, z.code_hash, z.code_expires_at, z.redirect_uri, z.nonce,
+            z.code_challenge, z.refresh_hash, z.chain_hash, a.group_names, \(BackingSession.columns)
+        FROM appauthorization z FORCE INDEX (PRIMARY) \(BackingSession.joins) WHERE z.id IN (\(set: ids))
+        """
+    }
+
+    init?(_ rows: [Row]) throws {
+        guard var row = rows.first else { return nil }
+        self.init(
+            id: try row.next(), appID: try row.next(), scopes: try row.next(), checkedAt: try row.next(),
+            codeHash: try row.next(), codeExpiresAt: try row.next(), redirectURI: try row.next(), nonce: try row.next(),
+            challenge: try row.next([UInt8]?.self).map(CodeChallenge.init(hash:)), refreshHash: try row.next(),
+            chainHash: try row.next(), appGroups: AppStore.groups(in: try row.next()),
+            session: try BackingSession(&row, of: rows))
+    }
+}
+
 extension Scopes: SQLValue {
     package var sqlValue: Value { .text(description) }
 
@@ -38,54 +60,45 @@ extension Scopes: SQLValue {
 struct AuthorizationStore {
     let database: Database
 
-    /// The device grant has no request and no redirect URI.
-    func insert(
-        _ code: OpaqueToken, expiresAt: Date, scopes: Scopes, for request: AuthorizationRequest?,
-        to redirectURI: RedirectURI?, of app: App, in session: any SignedInVisitor
-    ) throws {
-        let holder = Holder(session.account.id, at: app.id)
-        try database.execute(
+    static func inserting(_ codes: [NewCode]) -> Write {
+        let rows = codes.map { new -> SQL in
+            """
+            (\(new.code.id), \(new.app.id), \(new.app.registration), \(new.session.id), \(new.holder.value), \
+            \(new.scopes), \(new.session.checkedAt), \(new.code.hash), \(new.expiresAt), \
+            \(new.redirectURI?.description ?? ""), \(new.request?.nonce.map { Array($0.utf8) }), \
+            \(new.request?.challenge?.hash))
+            """
+        }
+        return Write(
             """
             INSERT INTO appauthorization (id, app_id, app_registration, session_id, holder, scopes, checked_at, code_hash,
                 code_expires_at, redirect_uri, nonce, code_challenge)
-            VALUES (\(code.id), \(app.id), \(app.registration), \(session.id), \(holder.value), \(scopes),
-                \(session.checkedAt), \(code.hash), \(expiresAt), \(redirectURI?.description ?? ""),
-                \(request?.nonce.map { Array($0.utf8) }), \(request?.challenge?.hash))
+            VALUES \(list: rows)
             """)
-        // Codes are counted apart from sign-ins, since any site can make a browser ask for them.
-        try holder.trim(
-            "appauthorization", where: "code_expires_at IS NOT NULL", by: "code_expires_at DESC, id DESC",
-            keeping: ProviderLimits.unspentCodes, in: database)
     }
 
-    /// With `holding`, neither its session nor its app can change until the transaction ends.
-    func find(_ id: [UInt8], holding: Bool = false) throws -> Authorization? {
-        let lock: SQL = holding ? "LOCK IN SHARE MODE" : ""
-        let rows = try database.rows(
-            """
-            SELECT z.app_id, z.scopes, z.checked_at, z.code_hash, z.code_expires_at, z.redirect_uri, z.nonce,
-                z.code_challenge, z.refresh_hash, z.chain_hash, a.group_names, \(BackingSession.columns)
-            FROM appauthorization z \(BackingSession.joins) WHERE z.id = \(id) \(lock)
-            """)
-        guard var row = rows.first else { return nil }
-        return Authorization(
-            id: id, appID: try row.next(), scopes: try row.next(), checkedAt: try row.next(), codeHash: try row.next(),
-            codeExpiresAt: try row.next(), redirectURI: try row.next(), nonce: try row.next(),
-            challenge: try row.next([UInt8]?.self).map(CodeChallenge.init(hash:)), refreshHash: try row.next(),
-            chainHash: try row.next(), appGroups: AppStore.groups(in: try row.next()),
-            session: try BackingSession(&row, of: rows))
+    func find(_ id: [UInt8]) throws -> Authorization? {
+        try Authorization(database.rows(Authorization.query([.bytes(id)])))
     }
 
-    /// False if the code was spent already. The write is conditional, so only one of two racing requests can succeed,
-    /// on Galera too.
-    func spendCode(for refreshToken: OpaqueToken) throws -> Bool {
-        try database.execute(
+    /// Neither their sessions nor their apps can change until the transaction ends. Nil for each that is gone.
+    func hold(_ ids: [[UInt8]]) throws -> [Authorization?] {
+        let keys = ids.map(Value.bytes)
+        let rows = try database.rows("\(Authorization.query(keys)) LOCK IN SHARE MODE")
+        return try keys.map { key in try Authorization(rows.filter { $0.values[0] == key }) }
+    }
+
+    /// Replaces each code with its refresh token. The write is conditional, so only one of two racing requests can
+    /// succeed, on Galera too.
+    static func spendingCodes(for refreshTokens: [OpaqueToken]) -> Write {
+        let ids: SQL = "\(list: refreshTokens.map(\.id))"
+        return Write(
             """
-            UPDATE appauthorization SET code_expires_at = NULL, nonce = NULL, refresh_hash = \(refreshToken.hash),
-                chain_hash = \(refreshToken.chainHash)
-            WHERE id = \(refreshToken.id) AND code_expires_at IS NOT NULL
-            """
-        ).matchedRows == 1
+            UPDATE appauthorization FORCE INDEX (PRIMARY) SET code_expires_at = NULL, nonce = NULL,
+                refresh_hash = ELT(FIELD(id, \(ids)), \(list: refreshTokens.map(\.hash))),
+                chain_hash = ELT(FIELD(id, \(ids)), \(list: refreshTokens.map(\.chainHash)))
+            WHERE id IN (\(ids)) AND code_expires_at IS NOT NULL
+            """, matching: refreshTokens.count, else: AlreadySpent())
     }
 
     /// False if `old` is not the current refresh token.
@@ -101,10 +114,19 @@ struct AuthorizationStore {
         try database.execute("DELETE FROM appauthorization WHERE id = \(id)").matchedRows == 1
     }
 
-    func trimSignIns(of holder: Holder) throws {
-        try holder.trim(
-            "appauthorization", where: "code_expires_at IS NULL", by: "code_expires_at DESC, id DESC",
-            keeping: ProviderLimits.signIns, in: database)
+    /// Codes are counted apart from sign-ins, since any site can make a browser ask for them.
+    func trimCodes(of holders: [Holder]) throws {
+        try trim(holders, where: "code_expires_at IS NOT NULL", keeping: ProviderLimits.unspentCodes)
+    }
+
+    func trimSignIns(of holders: [Holder]) throws {
+        try trim(holders, where: "code_expires_at IS NULL", keeping: ProviderLimits.signIns)
+    }
+
+    private func trim(_ holders: [Holder], where condition: SQL, keeping kept: Int) throws {
+        try Holder.trim(
+            holders, in: "appauthorization", where: condition, by: "code_expires_at DESC, id DESC", keeping: kept,
+            of: database)
     }
 }
 

@@ -13,14 +13,22 @@ struct Holder {
 
     var value: Value { .bytes(bytes) }
 
-    /// Deletes a few of its rows in `table` that meet the condition, beyond the first `kept` in that order.
-    func trim(_ table: String, where condition: SQL, by order: SQL, keeping kept: Int, in database: Database) throws {
-        let surplus: [[UInt8]] = try database.column(
-            """
-            SELECT id FROM \(identifier: table) FORCE INDEX (holder) WHERE holder = \(value) AND \(condition)
-            ORDER BY \(order) LIMIT 16 OFFSET \(kept)
-            """)
-        // One at a time, since a list of each length would be a prepared statement of its own.
-        for id in surplus { try database.execute("DELETE FROM \(identifier: table) WHERE id = \(id)") }
+    /// For each holder, deletes up to 16 of its rows in `table` that meet the condition, beyond the first `kept` in
+    /// that order.
+    static func trim(
+        _ holders: [Holder], in table: String, where condition: SQL, by order: SQL, keeping kept: Int,
+        of database: Database
+    ) throws {
+        let rows: SQL = "FROM \(identifier: table) FORCE INDEX (holder) WHERE \(condition)"
+        let full: [Value] = try database.column(
+            "SELECT holder \(rows) AND holder IN (\(set: holders.map(\.value))) GROUP BY holder HAVING COUNT(*) > \(kept)"
+        )
+        for holder in full {
+            let surplus: [[UInt8]] = try database.column(
+                "SELECT id \(rows) AND holder = \(holder) ORDER BY \(order) LIMIT 16 OFFSET \(kept)")
+            if !surplus.isEmpty {
+                try database.execute("DELETE FROM \(identifier: table) WHERE id IN (\(set: surplus))")
+            }
+        }
     }
 }

@@ -30,30 +30,35 @@ struct TokenIssuance: Service {
     func issueCode(
         for request: AuthorizationRequest, to redirectURI: RedirectURI, of app: App, in session: any SignedInVisitor
     ) throws -> OpaqueToken {
-        let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
-        try database.authorizations.insert(
-            code, expiresAt: now + ProviderLimits.codeLife, scopes: request.scopes, for: request, to: redirectURI,
-            of: app, in: session)
-        return code
+        try issueCode(of: app, in: session, scopes: request.scopes, for: request, to: redirectURI)
     }
 
     /// For the device grant. It goes by way of a code that never leaves the pool, and so ends as any sign-in does.
     func issueTokens(to session: DeviceSession, of app: App, scopes: Scopes, attempt: inout Attempt) throws
         -> IssuedTokens
     {
-        let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
-        try database.authorizations.insert(
-            code, expiresAt: now + ProviderLimits.codeLife, scopes: scopes, for: nil, to: nil, of: app, in: session)
-        guard let authorization = try database.authorizations.find(code.id) else {
-            throw OAuthError(.invalidGrant, "The sign-in has been revoked.")
-        }
+        let code = try issueCode(of: app, in: session, scopes: scopes, for: nil, to: nil)
+        guard let authorization = try database.authorizations.find(code.id) else { throw OAuthError.revoked }
         return try redeem(authorization, of: app, &attempt)
+    }
+
+    private func issueCode(
+        of app: App, in session: any SignedInVisitor, scopes: Scopes, for request: AuthorizationRequest?,
+        to redirectURI: RedirectURI?
+    ) throws -> OpaqueToken {
+        let code = OpaqueToken(.code, idPrefix: now.sortableBytes)
+        try work.commit(
+            NewCode(
+                code: code, expiresAt: now + ProviderLimits.codeLife, scopes: scopes, request: request,
+                redirectURI: redirectURI, app: app, session: session))
+        return code
     }
 
     /// RFC 6749 §4.1.3, for an app that has authenticated.
     func exchange(_ form: Parameters, by app: App, attempt: inout Attempt) throws -> IssuedTokens {
         guard let code = OpaqueToken(try form.required("code"), kind: .code),
-            let authorization = try database.authorizations.find(code.id), code.matches(authorization.codeHash)
+            let authorization = try Authorization(work.rows(for: code.id, in: Authorization.lookup)),
+            code.matches(authorization.codeHash)
         else { throw OAuthError(.invalidGrant, "The code is unknown, has expired or has been revoked.") }
         // These come before the check for a replay, or anyone who found a used code in a log could end its sign-in.
         try requireOwner(app, of: authorization)
@@ -76,17 +81,14 @@ struct TokenIssuance: Service {
         try requireLive(authorization, for: app, &attempt)
 
         let refresh = OpaqueToken(.refresh, idPrefix: authorization.id)
-        let tokens = try tokens(
+        let earned = try tokens(
             for: authorization, of: app, authorization.scopes, nonce: authorization.nonce, refresh: refresh)
-        try commit(tokens, of: authorization, spending: .code, &attempt) {
-            // These two come first because they lock the account's row, and changes to an account lock that first too.
-            try noteSignIn(of: authorization)
-            try work.audit.record(
-                .appSignIn, about: authorization.session.person.account.id, detail: app.name, app: app.id)
-            guard try database.authorizations.spendCode(for: refresh) else { throw AlreadySpent() }
-            try database.authorizations.trimSignIns(of: authorization.holder)
+        var event = work.audit.event(.appSignIn, about: authorization.session.person.account.id, detail: app.name)
+        event.appID = app.id
+        try spending(.code, of: authorization, &attempt) {
+            try work.commit(CheckedCode(earned: earned, event: event, cutoff: work.sessions.cutoff))
         }
-        return tokens
+        return earned.tokens
     }
 
     /// RFC 6749 §6, for an app that has authenticated.
@@ -104,16 +106,17 @@ struct TokenIssuance: Service {
 
         // A confidential app may refresh from several processes at once, and its secret protects the token.
         let new = app.isPublic ? old.rotated() : old
-        let tokens = try tokens(for: authorization, of: app, scopes, nonce: nil, refresh: new)
+        let earned = try tokens(for: authorization, of: app, scopes, nonce: nil, refresh: new)
         work.sessions.noteUse(of: authorization.session.id, lastSeenAt: authorization.session.lastSeenAt)
-        try commit(tokens, of: authorization, spending: .refresh, &attempt) {
-            if app.isPublic, try !database.authorizations.replace(old, with: new) { throw AlreadySpent() }
+        try spending(.refresh, of: authorization, &attempt) {
+            try database.transaction {
+                if app.isPublic, try !database.authorizations.replace(old, with: new) { throw AlreadySpent() }
+                try database.execute([AccessTokenStore.inserting([earned])])
+                try database.accessTokens.trim([authorization.holder])
+            }
         }
-        return tokens
+        return earned.tokens
     }
-
-    /// Another request spent the code or refresh token between our reading it and our write.
-    private struct AlreadySpent: Error {}
 
     private func requireOwner(_ app: App, of authorization: Authorization) throws(OAuthError) {
         guard authorization.appID == app.id else {
@@ -134,47 +137,30 @@ struct TokenIssuance: Service {
         throw OAuthError(.invalidGrant, objection)
     }
 
-    /// No ID token leaves before its `sid` is on record, so that a revocation can tell the app of it.
-    private func noteSignIn(of authorization: Authorization) throws {
-        let session = authorization.session
-        do {
-            try work.appSessions.noteSignIn(of: session.id, by: session.person.account.id, to: authorization.appID) {
-                guard let held = try database.authorizations.find(authorization.id, holding: true),
-                    held.session.objection(forGroups: held.appGroups, cutoff: work.sessions.cutoff) == nil
-                else { throw OAuthError(.invalidGrant, "The sign-in has been revoked.") }
-            }
-        } catch is AppSessionService.TooManyWaiting {
-            throw OAuthError(
-                .temporarilyUnavailable, "Too many of this account's sign-outs are waiting to be delivered.")
-        }
-    }
-
     /// Signing comes before any write, so that a host which cannot sign spends nothing.
     private func tokens(
         for authorization: Authorization, of app: App, _ scopes: Scopes, nonce: String?, refresh: OpaqueToken
-    ) throws -> IssuedTokens {
+    ) throws -> NewTokens {
         let access = OpaqueToken(.access, idPrefix: now.sortableBytes)
         let id = try IDTokens(work: work, provider: provider)
             .issue(for: authorization, of: app, scopes: scopes, nonce: nonce, accessToken: access)
-        return IssuedTokens(access: access, refresh: refresh, id: id, scopes: scopes)
+        let tokens = IssuedTokens(access: access, refresh: refresh, id: id, scopes: scopes)
+        return NewTokens(tokens: tokens, authorization: authorization, issuedAt: now)
     }
 
-    /// Stores the access token in one transaction with `spend`.
-    private func commit(
-        _ tokens: IssuedTokens, of authorization: Authorization, spending kind: OpaqueToken.Kind,
-        _ attempt: inout Attempt, spend: () throws -> Void
+    /// Turns the failure of a write into its refusal.
+    private func spending(
+        _ kind: OpaqueToken.Kind, of authorization: Authorization, _ attempt: inout Attempt, by write: () throws -> Void
     ) throws {
         do {
-            try database.transaction {
-                try spend()
-                try database.accessTokens.insert(
-                    tokens.access, of: authorization, scopes: tokens.scopes,
-                    expiresAt: now + ProviderLimits.tokenLife)
-            }
+            try write()
         } catch is AlreadySpent {
             throw try revoke(authorization, kind, &attempt)
+        } catch is AppSignIn.TooManyWaiting {
+            throw OAuthError(
+                .temporarilyUnavailable, "Too many of this account's sign-outs are waiting to be delivered.")
         } catch let error as DatabaseError where error.kind == .missingParent {
-            throw OAuthError(.invalidGrant, "The sign-in has been revoked.")
+            throw OAuthError.revoked
         }
     }
 

@@ -104,7 +104,7 @@ private struct Survey {
             SELECT table_schema, table_name, column_name FROM information_schema.key_column_usage
             WHERE referenced_table_schema = DATABASE() AND referenced_table_name = 'user'
                 AND referenced_column_name = 'id'
-                AND NOT (table_schema = DATABASE() AND table_name IN (\(list: OriginalShape.tables)))
+                AND NOT (table_schema = DATABASE() AND table_name IN (\(set: OriginalShape.tables)))
             """
         ) { (schema: try $0.next(String.self), table: try $0.next(String.self), column: try $0.next(String.self)) }
         for (schema, table, column) in references {

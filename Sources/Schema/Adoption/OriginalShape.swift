@@ -40,7 +40,7 @@ struct OriginalShape {
             """
             SELECT table_name, LOWER(column_name), CONCAT(column_type, IF(is_nullable = 'YES', ' NULL', ' NOT NULL')),
                 collation_name, column_key = 'PRI', is_nullable = 'NO' AND column_default IS NULL AND extra = ''
-            FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN (\(list: Self.tables))
+            FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN (\(set: Self.tables))
             """
         ) {
             Column(
