@@ -10,7 +10,7 @@ package struct MustRunAlone: Error {
 /// What is known not to have happened is tried again. A write whose outcome is unknown never is.
 package final class Database {
     /// Each mix of writes is prepared and kept as a statement of its own, and long lists come in too many mixes.
-    private static let mostWritesToCombine: Int = 6
+    private static let mostWritesToCombine: Int = 7
 
     private enum Access { case read, write }
 

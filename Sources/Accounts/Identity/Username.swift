@@ -54,6 +54,7 @@ extension String {
 
 extension Unicode.Scalar {
     var isInvisible: Bool {
+        guard !isASCII else { return self < " " || self == "\u{7f}" }
         let blankBraille: Unicode.Scalar = "\u{2800}"
         return [.control, .format, .lineSeparator, .paragraphSeparator].contains(properties.generalCategory)
             || properties.isDefaultIgnorableCodePoint || properties.isNoncharacterCodePoint || self == blankBraille

@@ -33,7 +33,9 @@ package struct SignUpService: Service {
             let wanted = Account(id: id, username: name, displayName: shownName)
             let ceremony = try work.ceremonies.begin(.signUp, options)
             let registration = Registration(account: wanted, handle: handle, grantID: invitation?.id)
-            try work.commit(BegunSignUp(registration: registration, ceremony: ceremony, isStaff: policy.isStaff))
+            try work.commit(
+                BegunSignUp(registration: registration, ceremony: ceremony, isStaff: policy.isStaff, chosenID: chosenID)
+            )
             return BegunRegistration(
                 ceremony, for: wanted, handle: handle ?? UserHandle(id), excluding: [], policy: policy)
         }

@@ -5,12 +5,13 @@ struct BegunSignUp: SharedWrite {
     let registration: Registration
     let ceremony: Ceremony
     let isStaff: Bool
+    /// The id, unless the server drew it at random.
+    let chosenID: UserID?
 
     /// Whoever finishes first gets an id or a name, so these checks only spare a person a passkey that could not be used.
     static func commit(_ signUps: [BegunSignUp], to database: Database) throws {
-        let accounts = signUps.map { $0.registration.account }
-        guard try !database.users.isTaken(anyOf: accounts.map { $0.id }) else { throw Refusal.userIDTaken }
-        let names = accounts.compactMap { $0.username }
+        guard try !database.users.isTaken(anyOf: signUps.compactMap { $0.chosenID }) else { throw Refusal.userIDTaken }
+        let names = signUps.compactMap { $0.registration.account.username }
         guard try !database.users.isTaken(anyOfNames: names),
             try !database.reservedNames.holds(anyOf: names, isStaff: signUps.contains { $0.isStaff })
         else { throw Refusal.usernameTaken }

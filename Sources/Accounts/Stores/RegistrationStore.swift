@@ -48,10 +48,11 @@ struct RegistrationStore {
             """)
     }
 
-    /// Of two transactions that race, one deletes the row and the other gets `challengeUsed`.
+    /// Of two transactions that race, one deletes the row and the other gets `challengeUsed`. The table looks small, so
+    /// MariaDB would rather scan it, and with it every row that was deleted a moment ago.
     static func spending(_ ceremonies: [Ceremony]) -> Write {
         Write(
-            "DELETE FROM userchallenge WHERE \(anyOf: ceremonies.map { $0.key.condition })",
+            "DELETE c FROM userchallenge c FORCE INDEX (PRIMARY) WHERE \(anyOf: ceremonies.map { $0.key.condition })",
             matching: ceremonies.count, else: Refusal.challengeUsed)
     }
 

@@ -34,31 +34,30 @@ struct SignInChallengeStore {
 
     /// If a challenge is already spent, this fails with `challengeUsed` or with a duplicate key.
     static func spending(_ answered: [(ceremony: Ceremony, owner: UserID)]) -> [Write] {
-        var markers: [SQL] = []
-        var named: [SQL] = []
-        for (ceremony, owner) in answered {
-            if ceremony.isForAnyone {
-                markers.append(
-                    """
-                    SELECT \(owner), \(ceremony.challenge), \(ceremony.id), \(ceremony.expiresAt), 'spent'
-                    FROM DUAL WHERE NOT \(ServerKeyStore.hasSpent(ceremony))
-                    """)
-            } else if ceremony.site != nil {
-                // It was issued to one of the accounts that share a name, and any of them may have answered.
-                named.append(ceremony.key.condition)
-            } else {
-                named.append("\(ceremony.key.condition) AND user_id = \(owner)")
-            }
+        deleting(answered.filter { !$0.ceremony.isForAnyone }) + marking(answered.filter { $0.ceremony.isForAnyone })
+    }
+
+    private static func deleting(_ answered: [(ceremony: Ceremony, owner: UserID)]) -> [Write] {
+        guard !answered.isEmpty else { return [] }
+        let rows = answered.map { ceremony, owner -> SQL in
+            // A site's was issued to one of the accounts that share a name, and any of them may have answered.
+            ceremony.site != nil ? ceremony.key.condition : "\(ceremony.key.condition) AND user_id = \(owner)"
         }
-        var writes: [Write] = []
-        if !named.isEmpty {
-            let deletion: SQL = "DELETE FROM userauthchallenge WHERE state = 'issued' AND \(anyOf: named)"
-            writes.append(Write(deletion, matching: named.count, else: Refusal.challengeUsed))
-        }
-        guard let first = markers.first else { return writes }
-        let rows: SQL = markers.dropFirst().reduce(first) { "\($0) UNION ALL \($1)" }
-        let insertion: SQL = "INSERT INTO userauthchallenge (user_id, challenge, id, expires_at, state) \(rows)"
-        return writes + [Write(insertion, matching: markers.count, else: Refusal.challengeUsed)]
+        let deletion: SQL = "DELETE FROM userauthchallenge WHERE state = 'issued' AND \(anyOf: rows)"
+        return [Write(deletion, matching: rows.count, else: Refusal.challengeUsed)]
+    }
+
+    /// A restore spends every challenge up to some expiry, so only the one that expires first is checked against that.
+    private static func marking(_ answered: [(ceremony: Ceremony, owner: UserID)]) -> [Write] {
+        let sorted = answered.sorted { $0.ceremony.expiresAt < $1.ceremony.expiresAt }
+        guard let first = sorted.first?.ceremony else { return [] }
+        let rows: [SQL] = sorted.map { "\($1), \($0.challenge), \($0.id), \($0.expiresAt), 'spent'" }
+        let insert: SQL = "INSERT INTO userauthchallenge (user_id, challenge, id, expires_at, state)"
+        let checked = Write(
+            "\(insert) SELECT \(rows[0]) FROM DUAL WHERE NOT \(ServerKeyStore.hasSpent(first))", matching: 1,
+            else: Refusal.challengeUsed)
+        let others: [SQL] = rows.dropFirst().map { "(\($0))" }
+        return others.isEmpty ? [checked] : [checked, Write("\(insert) VALUES \(list: others)")]
     }
 
     func hasMore(than count: Int, of id: UserID) throws -> Bool {

@@ -79,8 +79,9 @@ package struct UserStore {
 
     /// Whether any of the ids is an account's, or is `isSpokenFor`.
     func isTaken(anyOf ids: [UserID]) throws -> Bool {
-        try database.exists(
-            "SELECT 1 FROM user WHERE id_key IN (\(set: ids.map { $0.key })) UNION ALL \(Self.spokenFor(ids))")
+        try !ids.isEmpty
+            && database.exists(
+                "SELECT 1 FROM user WHERE id_key IN (\(set: ids.map { $0.key })) UNION ALL \(Self.spokenFor(ids))")
     }
 
     /// Whether any of the ids was a deleted account's, or is an account's user handle.
