@@ -1,4 +1,5 @@
 import Endpoints
+import Foundation
 import HTTP
 import Harness
 import InProcess
@@ -63,6 +64,21 @@ struct BatchTests {
         #expect(server.answer(together: requests).map { $0?.status } == [nil, nil, nil])
         #expect(try count("usersession") == "2")
         #expect(requests.map { server.answer($0).status } == [200, 200, 401])
+    }
+
+    @Test func aChallengeThatARestoreSpentIsRefusedAmongLaterOnes() throws {
+        let (ada, bo) = (try server.signUp("ada").passkey, try server.signUp("bo").passkey)
+        let before = try signIn(with: ada)
+        let restoredAt = Int(Date().timeIntervalSince1970) + 30
+        try server.database.sql(
+            """
+            INSERT INTO serverkey (name, secret)
+            VALUES ('spent-until', LPAD(\((restoredAt + server.settings.challengeSeconds) * 1000), 32, '0'))
+            """)
+        server.advance(by: 60)
+        let requests = [try signIn(with: bo), before, try signIn(with: ada)]
+        #expect(server.answer(together: requests).map { $0?.status } == [nil, nil, nil])
+        #expect(requests.map { server.answer($0).status } == [200, 401, 200])
     }
 
     @Test func eachSignUpGetsItsOwnPasskeyAndSession() throws {

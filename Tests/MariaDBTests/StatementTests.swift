@@ -18,6 +18,24 @@ struct StatementTests {
         #expect(plan.map { String(sqlValue: $0.values[3]) } == ["range"])
     }
 
+    @Test func setsOfManyLengthsShareFewStatements() throws {
+        let fixture = try Fixture()
+        try fixture.database.sql("CREATE TABLE numbers (id int PRIMARY KEY) SELECT seq AS id FROM seq_0_to_20")
+        let session = fixture.session(.command)
+        func prepared() throws -> Int {
+            let count = try session.first("SHOW SESSION STATUS LIKE 'Com_stmt_prepare'") {
+                String(sqlValue: $0.values[1])
+            }
+            return try #require(count.flatMap { $0 }.flatMap { Int($0) })
+        }
+        let before = try prepared()
+        for count in 1...16 {
+            let found: [Int] = try session.column("SELECT id FROM numbers WHERE id IN (\(set: 1...count)) ORDER BY id")
+            #expect(found == Array(1...count))
+        }
+        #expect(try prepared() - before == 5)
+    }
+
     @Test func valuesComeBackAsTheyWent() throws {
         let session = try Fixture().session()
         try session.execute(script: "CREATE TABLE sample (n bigint, t longtext, b longblob, d datetime(3))")
