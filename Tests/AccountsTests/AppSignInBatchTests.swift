@@ -142,6 +142,19 @@ struct AppSignInBatchTests {
         #expect(try server.database.sql("SELECT COUNT(*) FROM appauthorization GROUP BY holder") == [["100"], ["100"]])
     }
 
+    @Test func aFullBatchAlsoWorksOffCodesThatARaceLeftOverTheLimit() throws {
+        #expect(server.answer(authorize("ada")).status == 303)
+        try server.database.sql(
+            """
+            INSERT INTO appauthorization (id, app_id, session_id, holder, scopes, checked_at, code_hash, code_expires_at,
+                redirect_uri)
+            SELECT UNHEX(MD5(seq)), app_id, session_id, holder, scopes, checked_at, code_hash, code_expires_at, ''
+            FROM appauthorization, seq_1_to_115
+            """)
+        _ = server.answer(together: Array(repeating: authorize("ada"), count: 16), in: .appCodes)
+        #expect(try count("appauthorization") == "100")
+    }
+
     @Test func onlyExchangesOfCodesJoinTheTokenLane() {
         let requests = [authorize("ada"), exchange("code"), token(["grant_type": "refresh_token"])]
         #expect(requests.map(server.lane) == [.appCodes, .appTokens, nil])

@@ -36,6 +36,23 @@ struct EncodingTests {
 
     @Test func percentEncodingSparesOnlyUnreservedCharacters() {
         #expect(PercentEncoding.encode("a-._~ +/é\r") == "a-._~%20%2B%2F%C3%A9%0D")
+        #expect(PercentEncoding.encode("a@b%40", sparing: "@") == "a@b%2540")
+    }
+
+    /// Every text of up to five of these pieces, against the grammar as a pattern.
+    @Test func hostsAndPortsFollowTheirGrammar() {
+        let pieces = ["", "[", "]", ":", "F", "g.", "0", "65536", "+", "\u{212a}"]
+        let grammar = /(?:\[([0-9a-fA-F:.]+)\]|([0-9a-zA-Z._-]+))(?::([1-9][0-9]*))?/.matchingSemantics(.unicodeScalar)
+        let texts = (0..<5).reduce([""]) { texts, _ in Array(Set(texts.flatMap { text in pieces.map { text + $0 } })) }
+        let wrong = texts.filter { text in
+            let expected = text.wholeMatch(of: grammar).flatMap { match -> HostAndPort? in
+                let port = match.3.map { Int($0) ?? .max }
+                let host = (match.1 ?? match.2 ?? "").lowercased()
+                return port ?? 1 > 65535 ? nil : HostAndPort(host: host, port: port)
+            }
+            return HostAndPort(text[...]) != expected
+        }
+        #expect(wrong == [])
     }
 
     @Test func cookiesSkipWhatIsMalformed() {

@@ -4,7 +4,7 @@ import LatchkeyWire
 import Settings
 
 /// A random value that tells a browser which began a sign-in from all others.
-struct BrowserMark {
+struct HostMark {
     fileprivate var text: String = Base64.url(SecureRandom.bytes(16))
 
     init() {}
@@ -37,13 +37,13 @@ struct HostCookies {
         }
     }
 
-    func marks(for origin: WebOrigin) -> [BrowserMark] {
+    func marks(for origin: WebOrigin) -> [HostMark] {
         let prefix = Self.name(Self.markName, isSecure: origin.isSecure)
-        return received.compactMap { $0.name.hasPrefix(prefix) ? BrowserMark($0.value) : nil }
+        return received.compactMap { $0.name.hasPrefix(prefix) ? HostMark($0.value) : nil }
     }
 
     /// Tabs that begin at the same moment each make a mark, so each mark has a name of its own.
-    static func setting(_ mark: BrowserMark, on origin: WebOrigin) -> String {
+    static func setting(_ mark: HostMark, on origin: WebOrigin) -> String {
         let name = name(markName + Hex.encode(mark.hash.prefix(4).map(\.self)), isSecure: origin.isSecure)
         return CookieHeader.setting(name, to: mark.text, for: markSeconds, secure: origin.isSecure)
     }

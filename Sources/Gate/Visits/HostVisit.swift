@@ -64,7 +64,7 @@ struct HostVisit {
     private var origin: WebOrigin { app.origin.withPort(of: request.address) }
 
     private func begin(returningTo path: String, maxAge: Int?) -> Response {
-        let mark = cookies.marks(for: app.origin).first ?? BrowserMark()
+        let mark = cookies.marks(for: app.origin).first ?? HostMark()
         let asked = PassRequest(
             clientID: app.id, browser: mark.hash, returnPath: path, port: origin.port, maxAge: maxAge)
         return .found(asked.url(under: context.settings), settingCookie: HostCookies.setting(mark, on: app.origin))

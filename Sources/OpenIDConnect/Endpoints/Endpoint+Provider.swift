@@ -60,6 +60,11 @@ extension Endpoint {
         }
         endpoint.origins = .navigation
         endpoint.input = .nothing
+        endpoint.errorStyle = { error in
+            var response = error.response
+            response.forbidFraming()
+            return response
+        }
         return endpoint
     }
 

@@ -33,6 +33,7 @@ struct DeviceGrant: Service {
 
     /// §3.4 and §3.5.
     func exchange(_ form: Parameters, by app: App, attempt: inout Attempt) throws -> IssuedTokens {
+        try work.requireAlone()
         try requireAllowed(by: app)
         let (codes, unknown) = (work.deviceCodes, OAuthError(.invalidGrant, "The device code is unknown or used up."))
         guard let secret = OpaqueToken(try form.required("device_code"), kind: .device),

@@ -13,8 +13,8 @@ struct Holder {
 
     var value: Value { .bytes(bytes) }
 
-    /// For each holder, deletes up to 16 of its rows in `table` that meet the condition, beyond the first `kept` in
-    /// that order.
+    /// For each holder, deletes its rows in `table` that meet the condition, beyond the first `kept` in that order. It
+    /// takes only a few more than have just been added, one for each of `holders`.
     static func trim(
         _ holders: [Holder], in table: String, where condition: SQL, by order: SQL, keeping kept: Int,
         of database: Database
@@ -25,10 +25,10 @@ struct Holder {
         )
         for holder in full {
             let surplus: [[UInt8]] = try database.column(
-                "SELECT id \(rows) AND holder = \(holder) ORDER BY \(order) LIMIT 16 OFFSET \(kept)")
-            if !surplus.isEmpty {
-                try database.execute("DELETE FROM \(identifier: table) WHERE id IN (\(set: surplus))")
-            }
+                "SELECT id \(rows) AND holder = \(holder) ORDER BY \(order) LIMIT \(holders.count + 16) OFFSET \(kept)")
+            guard !surplus.isEmpty else { continue }
+            try database.execute(
+                "DELETE t FROM \(identifier: table) t FORCE INDEX (PRIMARY) WHERE id IN (\(set: surplus))")
         }
     }
 }

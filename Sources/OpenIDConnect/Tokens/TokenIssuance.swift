@@ -93,6 +93,7 @@ struct TokenIssuance: Service {
 
     /// RFC 6749 §6, for an app that has authenticated.
     func refresh(_ form: Parameters, by app: App, attempt: inout Attempt) throws -> IssuedTokens {
+        try work.requireAlone()
         guard let old = OpaqueToken(try form.required("refresh_token"), kind: .refresh),
             let authorization = try database.authorizations.find(old.id), authorization.hasInChain(old)
         else { throw OAuthError(.invalidGrant, "The refresh token is unknown, or it or its session has ended.") }
