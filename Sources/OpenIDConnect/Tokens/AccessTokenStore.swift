@@ -53,9 +53,10 @@ struct AccessTokenStore {
             "INSERT INTO apptoken (id, authorization_id, holder, token_hash, scopes, expires_at) VALUES \(list: rows)")
     }
 
-    func trim(_ holders: [Holder]) throws {
-        try Holder.trim(
-            holders, in: "apptoken", where: "TRUE", by: "id DESC", keeping: ProviderLimits.accessTokens, of: database)
+    func makeRoom(for holders: [Holder]) throws {
+        try Holder.makeRoom(
+            for: holders, in: "apptoken", where: "TRUE", by: "id DESC", limit: ProviderLimits.accessTokens, of: database
+        )
     }
 
     func delete(_ id: [UInt8]) throws {

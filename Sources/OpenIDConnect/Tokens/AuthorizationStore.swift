@@ -115,17 +115,17 @@ struct AuthorizationStore {
     }
 
     /// Codes are counted apart from sign-ins, since any site can make a browser ask for them.
-    func trimCodes(of holders: [Holder]) throws {
-        try trim(holders, where: "code_expires_at IS NOT NULL", keeping: ProviderLimits.unspentCodes)
+    func makeRoom(forCodesOf holders: [Holder]) throws {
+        try makeRoom(for: holders, where: "code_expires_at IS NOT NULL", limit: ProviderLimits.unspentCodes)
     }
 
-    func trimSignIns(of holders: [Holder]) throws {
-        try trim(holders, where: "code_expires_at IS NULL", keeping: ProviderLimits.signIns)
+    func makeRoom(forSignInsOf holders: [Holder]) throws {
+        try makeRoom(for: holders, where: "code_expires_at IS NULL", limit: ProviderLimits.signIns)
     }
 
-    private func trim(_ holders: [Holder], where condition: SQL, keeping kept: Int) throws {
-        try Holder.trim(
-            holders, in: "appauthorization", where: condition, by: "code_expires_at DESC, id DESC", keeping: kept,
+    private func makeRoom(for holders: [Holder], where condition: SQL, limit: Int) throws {
+        try Holder.makeRoom(
+            for: holders, in: "appauthorization", where: condition, by: "code_expires_at DESC, id DESC", limit: limit,
             of: database)
     }
 }

@@ -13,19 +13,23 @@ struct Holder {
 
     var value: Value { .bytes(bytes) }
 
-    /// For each holder, deletes its rows in `table` that meet the condition, beyond the first `kept` in that order. It
-    /// takes only a few more than have just been added, one for each of `holders`.
-    static func trim(
-        _ holders: [Holder], in table: String, where condition: SQL, by order: SQL, keeping kept: Int,
-        of database: Database
+    /// Makes room in `table` for one more row of each of `holders`. Of a holder's rows that meet the condition, it deletes
+    /// a few of those that would come after the first `limit` in that order.
+    ///
+    /// Call it before writing those rows. Counting reads only the index, unless the transaction has changed its page.
+    static func makeRoom(
+        for holders: [Holder], in table: String, where condition: SQL, by order: SQL, limit: Int, of database: Database
     ) throws {
+        let values = holders.map(\.value)
         let rows: SQL = "FROM \(identifier: table) FORCE INDEX (holder) WHERE \(condition)"
-        let full: [Value] = try database.column(
-            "SELECT holder \(rows) AND holder IN (\(set: holders.map(\.value))) GROUP BY holder HAVING COUNT(*) > \(kept)"
+        let nearlyFull: [Value] = try database.column(
+            "SELECT holder \(rows) AND holder IN (\(set: values)) GROUP BY holder HAVING COUNT(*) > \(limit - values.count)"
         )
-        for holder in full {
+        for holder in nearlyFull {
+            let added = values.count { $0 == holder }
             let surplus: [[UInt8]] = try database.column(
-                "SELECT id \(rows) AND holder = \(holder) ORDER BY \(order) LIMIT \(holders.count + 16) OFFSET \(kept)")
+                "SELECT id \(rows) AND holder = \(holder) ORDER BY \(order) LIMIT \(added + 16) OFFSET \(limit - added)"
+            )
             guard !surplus.isEmpty else { continue }
             try database.execute(
                 "DELETE t FROM \(identifier: table) t FORCE INDEX (PRIMARY) WHERE id IN (\(set: surplus))")

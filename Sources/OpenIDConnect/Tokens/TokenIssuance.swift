@@ -112,8 +112,8 @@ struct TokenIssuance: Service {
         try spending(.refresh, of: authorization, &attempt) {
             try database.transaction {
                 if app.isPublic, try !database.authorizations.replace(old, with: new) { throw AlreadySpent() }
+                try database.accessTokens.makeRoom(for: [authorization.holder])
                 try database.execute([AccessTokenStore.inserting([earned])])
-                try database.accessTokens.trim([authorization.holder])
             }
         }
         return earned.tokens

@@ -18,9 +18,8 @@ struct NewCode: SharedWrite {
     var holder: Holder { Holder(session.account.id, at: app.id) }
 
     static func commit(_ codes: [NewCode], to database: Database) throws {
-        try database.transaction(startingWith: [AuthorizationStore.inserting(codes)]) {
-            try database.authorizations.trimCodes(of: codes.map(\.holder))
-        }
+        try database.authorizations.makeRoom(forCodesOf: codes.map(\.holder))
+        try database.execute([AuthorizationStore.inserting(codes)])
     }
 }
 
@@ -44,16 +43,15 @@ struct CheckedCode: SharedWrite {
         let earned = codes.map(\.earned)
         let holders = earned.map(\.authorization.holder)
         try database.transaction {
-            // The sign-ins and the events come first because they lock the accounts' rows, and changes to an account
-            // lock that first too.
+            // This comes first because it locks the accounts' rows, and changes to an account lock that first too.
             try rememberSignIns(of: codes, in: database)
+            try database.authorizations.makeRoom(forSignInsOf: holders)
+            try database.accessTokens.makeRoom(for: holders)
             try database.execute(
                 EventStore.recording(codes.map(\.event)) + [
                     AuthorizationStore.spendingCodes(for: earned.map(\.tokens.refresh)),
                     AccessTokenStore.inserting(earned),
                 ])
-            try database.authorizations.trimSignIns(of: holders)
-            try database.accessTokens.trim(holders)
         }
     }
 
