@@ -47,10 +47,14 @@ struct SharedTransactionTests {
         Issue.record("No two sign-ins ever shared a transaction.")
     }
 
+    /// The spent ones are the newest. A batch writes its oldest challenge first, and would otherwise get no further.
     @Test func aSpentChallengeFailsAlone() throws {
-        let spent = try passkeys.suffix(2).map { try app.assertion(by: $0) }
-        for body in spent { try app.succeed("login", body) }
-        try race({ spent }, expecting: [401, 401])
+        try race(
+            {
+                let spent = try passkeys.suffix(2).map { try app.assertion(by: $0) }
+                for body in spent { try app.succeed("login", body) }
+                return spent
+            }, expecting: [401, 401])
     }
 
     @Test(arguments: [nil, "named"])
