@@ -14,11 +14,11 @@ package struct AppStore {
         tokens_term IS NOT NULL, device_term IS NOT NULL, \(secretHash), created_at, registration
         """
 
-    fileprivate static let lookup: SharedLookup<String> = SharedLookup { ids in
-        "SELECT \(columns) FROM app WHERE id IN (\(set: ids))"
-    }
+    fileprivate static let lookup: SharedLookup<String> = SharedLookup(query: selecting)
 
     let database: Database
+
+    private static func selecting(_ ids: [Value]) -> SQL { "SELECT \(columns) FROM app WHERE id IN (\(set: ids))" }
 
     /// The column is ASCII, and MariaDB refuses to compare it with other text.
     fileprivate static func couldBeID(_ text: String) -> Bool {
@@ -74,7 +74,7 @@ package struct AppStore {
 
     package func find(id: String) throws -> App? {
         guard Self.couldBeID(id) else { return nil }
-        return try database.first("SELECT \(Self.columns) FROM app WHERE id = \(id)", Self.app)
+        return try database.first(Self.selecting([id.sqlValue]), Self.app)
     }
 
     /// `reference` is a client id or a name.

@@ -30,7 +30,12 @@ package enum Lane: Int, CaseIterable, Sendable {
         }
     }
 
-    var takesWrites: Bool { self != .sessions && self != .accessTokens && self != .challenges }
+    var takesWrites: Bool {
+        switch self {
+        case .sessions, .accessTokens, .challenges: false
+        case .signIns, .signUpBegins, .signUps, .appCodes, .appTokens: true
+        }
+    }
 }
 
 /// How an endpoint's requests join batches. Both members are only hints: a wrong one costs time, and changes no answer.
